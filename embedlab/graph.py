@@ -1,0 +1,239 @@
+"""A graph: ids, a CSR adjacency matrix, a node table and features."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from embedlab.errors import EmbedlabError, unknown
+from embedlab.labels import Labels, natural_order
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """Row i of every array and table belongs to `ids[i]`. Build one with `from_edges`.
+
+    Ids are text, in sorted order, so the order of a file's lines changes nothing. `adjacency` has
+    sorted int32 rows of positive weights and no diagonal: self-loops stand apart, in `loops`.
+    """
+
+    ids: pd.Index
+    adjacency: sparse.csr_array
+    loops: np.ndarray
+    nodes: pd.DataFrame
+    directed: bool = False
+    features: sparse.csr_array | None = None
+    label: str | None = None
+    """The column of `nodes` that holds the classes."""
+    name_column: str | None = None
+    """The column of `nodes` that holds display names."""
+    title: str = "graph"
+    report: tuple[str, ...] = field(default=())
+    """Sentences on what was read, merged and dropped."""
+
+    @classmethod
+    def from_edges(
+        cls,
+        ids: Sequence[str] | pd.Index,
+        sources: np.ndarray,
+        targets: np.ndarray,
+        weights: np.ndarray | None = None,
+        *,
+        directed: bool = False,
+        title: str = "graph",
+    ) -> "Graph":
+        """Build a graph from distinct ids and edges whose ends are positions in `ids`."""
+        index = pd.Index(ids, dtype="str", name="id")
+        if not len(index):
+            raise EmbedlabError("The graph has no nodes.")
+        order = natural_order(index)
+        row_of = np.argsort(order).astype(np.int32)
+        index, sources, targets = index[order], row_of[sources], row_of[targets]
+        report = []
+        if weights is not None:
+            weights = np.asarray(weights, np.float64)
+            _refuse_bad_weights(index, sources, targets, weights)
+            if weightless := int((weights == 0).sum()):
+                report.append(f"Dropped {counted(weightless, 'edge')} of weight 0.")
+                sources, targets, weights = (column[weights > 0] for column in (sources, targets, weights))
+        adjacency, loops, merges = _merge(len(index), sources, targets, weights, directed)
+        nodes = pd.DataFrame(index=index)
+        return cls(index, adjacency, loops, nodes, directed, title=title, report=(*report, *merges))
+
+    def __repr__(self) -> str:
+        return f"<Graph {self.title!r}: {counted(self.n_nodes, 'node')}, {counted(self.n_edges, 'edge')}>"
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.ids)
+
+    @property
+    def n_edges(self) -> int:
+        """Distinct unordered pairs, without self-loops."""
+        return int(self.undirected.nnz // 2)
+
+    @cached_property
+    def weighted(self) -> bool:
+        return bool((self.adjacency.data != 1).any())
+
+    @cached_property
+    def undirected(self) -> sparse.csr_array:
+        """The symmetric matrix that methods use. Opposite arcs add up if they carry weights."""
+        if not self.directed:
+            return self.adjacency
+        forward, backward = self.adjacency, self.adjacency.T
+        return _tidy(forward + backward if self.weighted else forward.maximum(backward))
+
+    @cached_property
+    def degrees(self) -> np.ndarray:
+        """The number of neighbours of each node, whatever the direction."""
+        return np.diff(self.undirected.indptr)
+
+    @cached_property
+    def labels(self) -> Labels | None:
+        if self.label is None:
+            return None
+        labels = Labels.from_column(self.nodes[self.label])
+        return labels if labels.classes else None
+
+    @cached_property
+    def names(self) -> pd.Index:
+        """What to show for each node. Names may repeat; ids never do."""
+        if self.name_column is None:
+            return self.ids
+        names = self.nodes[self.name_column].astype("str")
+        return pd.Index(names.where(names.notna() & (names != ""), self.ids.to_series()))
+
+    def row(self, node: object) -> int:
+        return row_of_id(self.ids, node)
+
+    def neighbours(self, row: int) -> np.ndarray:
+        indptr = self.undirected.indptr
+        return self.undirected.indices[indptr[row] : indptr[row + 1]]
+
+    def with_label(self, column: str | None) -> "Graph":
+        """The same graph with another node column as its classes."""
+        if column is not None and column not in self.nodes:
+            raise unknown("node column", column, self.nodes.columns)
+        return replace(self, label=column)
+
+    def hiding_labels(self, rows: np.ndarray) -> "Graph":
+        """A copy that has never heard of the labels of `rows`, for training inside a split."""
+        if self.label is None:
+            return self
+        hidden = np.zeros(self.n_nodes, bool)
+        hidden[rows] = True
+        return replace(self, nodes=self.nodes.assign(**{self.label: self.nodes[self.label].mask(hidden)}))
+
+    def with_edges(self, adjacency: sparse.sparray) -> "Graph":
+        """The same nodes with other, undirected edges, given as a symmetric matrix."""
+        return replace(self, adjacency=_tidy(adjacency), directed=False)
+
+    def subgraph(self, rows: np.ndarray) -> "Graph":
+        """The nodes at `rows` and the edges among them."""
+        rows = rows[natural_order(self.ids[rows])]
+        return replace(
+            self,
+            ids=self.ids[rows],
+            adjacency=_tidy(self.adjacency[rows][:, rows]),
+            loops=self.loops[rows],
+            nodes=self.nodes.iloc[rows],
+            features=None if self.features is None else self.features[rows],
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the ids and edges."""
+        return digest(self.ids.tolist(), self.directed, self.adjacency)
+
+    @cached_property
+    def feature_fingerprint(self) -> str:
+        return digest(self.features)
+
+    @cached_property
+    def label_fingerprint(self) -> str:
+        return digest(None) if self.labels is None else digest(self.labels.classes, self.labels.members)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def row_of_id(ids: pd.Index, node: object) -> int:
+    if str(node) not in ids:
+        raise unknown("node", node, ids)
+    return int(ids.get_loc(str(node)))
+
+
+def digest(*parts: Any) -> str:
+    """A short hash of arrays, CSR matrices and plain values."""
+    state = hashlib.sha256()
+    for part in parts:
+        if sparse.issparse(part):
+            part = digest(part.shape, part.indptr.astype(np.int64), part.indices.astype(np.int32), part.data)
+        elif isinstance(part, np.ndarray):
+            state.update(np.ascontiguousarray(part).reshape(-1).view(np.uint8).data)
+            part = (part.shape, part.dtype.str)
+        state.update(repr(part).encode() + b"\0")
+    return state.hexdigest()[:32]
+
+
+def _refuse_bad_weights(ids: pd.Index, sources: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> None:
+    bad = np.flatnonzero(~np.isfinite(weights) | (weights < 0))
+    if len(bad):
+        first = bad[0]
+        raise EmbedlabError(
+            f"The edge from '{ids[sources[first]]}' to '{ids[targets[first]]}' has weight "
+            f"{weights[first]:g}, but weights must be finite and not negative. Correct it, or ignore "
+            "weights by choosing 'none' as the weight column (--weight none)."
+        )
+
+
+def _merge(
+    n: int, sources: np.ndarray, targets: np.ndarray, weights: np.ndarray | None, directed: bool
+) -> tuple[sparse.csr_array, np.ndarray, list[str]]:
+    """One entry per pair, self-loops apart, and sentences on what was merged."""
+    values = np.ones(len(sources)) if weights is None else weights
+    is_loop = sources == targets
+    loops = np.bincount(sources[is_loop], values[is_loop], minlength=n)
+    sources, targets, values = sources[~is_loop], targets[~is_loop], values[~is_loop]
+    arcs = sparse.csr_array((values, (sources, targets)), shape=(n, n))
+    repeats = len(values) - arcs.nnz
+    if weights is not None and repeats:
+        # Rounding depends on the order of a sum, and the order of lines must not matter.
+        pairs = pd.Series(values).groupby([sources, targets], sort=True)
+        arcs.data = pairs.sum().to_numpy(copy=True)
+
+    report = []
+    how = "merged into one edge" if weights is None else "merged by adding their weights"
+    if repeats:
+        report.append(f"Repeats of an edge, {how}: {repeats:,}.")
+    if not directed:
+        backward = arcs.T.tocsr()
+        both = arcs + backward
+        two_way = arcs.nnz - both.nnz // 2
+        if two_way and (arcs != backward).nnz == 0:
+            report.append(f"Every edge is listed in both directions, and counts once: {two_way:,}.")
+        else:
+            if two_way:
+                report.append(f"Pairs listed in both directions, {how}: {two_way:,}.")
+            arcs = both
+    if weights is None:
+        arcs.data[:], loops = 1, np.minimum(loops, 1)
+    if looped := np.count_nonzero(loops):
+        report.append(f"Nodes with a self-loop, which methods ignore: {looped:,}.")
+    return _tidy(arcs), loops, report
+
+
+def _tidy(matrix: sparse.sparray) -> sparse.csr_array:
+    """One layout for every adjacency matrix, so that kernels compile once."""
+    csr = sparse.csr_array(matrix, dtype=np.float64, copy=True)
+    csr.sum_duplicates()
+    csr.eliminate_zeros()
+    csr.indices, csr.indptr = csr.indices.astype(np.int32), csr.indptr.astype(np.int32)
+    return csr

@@ -1,0 +1,67 @@
+"""Class labels of nodes: none, one or several each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+SEPARATOR = "|"
+
+
+def natural_order(texts: pd.Index) -> np.ndarray:
+    """The permutation that sorts texts, by value if all are whole numbers."""
+    order = texts.argsort()
+    if texts.str.isdecimal().all():
+        order = order[np.argsort(texts.str.len().to_numpy()[order], kind="stable")]
+    return order
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """`members[u, c]` is true when node u is in `classes[c]`."""
+
+    classes: tuple[str, ...]
+    members: sparse.csr_array
+
+    @classmethod
+    def from_column(cls, column: pd.Series) -> "Labels":
+        """Read a node column, where blanks mean unlabelled and `|` joins several labels."""
+        if column.dtype.kind == "f":
+            column = column.map("{:.15g}".format, na_action="ignore")
+        texts = column.reset_index(drop=True).dropna().astype("str")
+        if texts.str.contains(SEPARATOR, regex=False).any():
+            texts = texts.str.split(SEPARATOR, regex=False).explode().astype("str")
+        texts = texts.str.strip()
+        texts = texts[texts != ""]
+        classes = pd.Index(texts.unique(), dtype="str")
+        classes = classes[natural_order(classes)]
+        cells = (texts.index.to_numpy(), classes.get_indexer(texts))
+        members = sparse.csr_array((np.ones(len(texts), bool), cells), shape=(len(column), len(classes)))
+        return cls(tuple(classes), members)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How many labels each node has."""
+        return np.diff(self.members.indptr)
+
+    @property
+    def labelled(self) -> np.ndarray:
+        """The rows of the nodes that have a label."""
+        return np.flatnonzero(self.counts)
+
+    @property
+    def multi(self) -> bool:
+        return bool((self.counts > 1).any())
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.members.indices, minlength=len(self.classes))
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """Each node's class (its first, if it has several), or -1."""
+        codes = np.full(len(self.counts), -1, np.int32)
+        codes[self.labelled] = self.members.indices[self.members.indptr[self.labelled]]
+        return codes

@@ -1,0 +1,108 @@
+"""What every method is: declared parameters and one `fit`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+from scipy import sparse
+
+from embedlab.embedding import Embedding
+from embedlab.errors import EmbedlabError
+from embedlab.graph import Graph
+from embedlab.kernels.threads import using_threads
+from embedlab.params import Settings, Value, param
+from embedlab.progress import SILENT, Progress
+
+
+@dataclass
+class Fitting(Progress):
+    """What a method is given besides the graph, and where it leaves all but its vectors."""
+
+    seed: int
+    listener: Progress = SILENT
+    notes: list[str] = field(default_factory=list)
+    losses: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    extras: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def update(self, fraction: float, stage: str) -> None:
+        self.listener.update(fraction, stage)
+
+    def preview(self, vectors: Callable[[], np.ndarray]) -> None:
+        self.listener.preview(vectors)
+
+    def loss(self, curve: str, value: float) -> None:
+        self.losses[curve].append(value)
+        self.listener.loss(curve, value)
+
+
+class Method(Settings):
+    """A subclass that sets `name`, in any module of this package, is a registered method."""
+
+    title: ClassVar[str]
+    family: ClassVar[str]
+    """What it captures; the method picker groups by this."""
+    idea: ClassVar[str]
+    """The method in a sentence or two, for people who have not read the paper."""
+    paper: ClassVar[str]
+    paper_settings: ClassVar[Mapping[str, Value]] = {}
+    """The published settings, where they differ from our defaults."""
+
+    dim: int = param(
+        128, "How many numbers describe each node.", low=2, high=1024, stops=(2, 4, 8, 16, 32, 64, 128, 256)
+    )
+
+    def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
+        """One row per node. Called through `embed` only."""
+        raise NotImplementedError
+
+    @property
+    def uses_labels(self) -> bool:
+        return bool(getattr(self, "use_labels", False))
+
+    @property
+    def uses_features(self) -> bool:
+        return bool(getattr(self, "use_features", False))
+
+    @property
+    def follows_direction(self) -> bool:
+        return bool(getattr(self, "directed", False))
+
+    def obstacle(self, graph: Graph) -> str | None:
+        """Why these settings cannot embed `graph`, if they cannot."""
+        if not graph.n_edges:
+            return "The graph has no edges between different nodes, so there is nothing to learn from."
+        if self.uses_labels and graph.labels is None:
+            return f"{self.title} learns from labels here, and this graph has none. Choose a label column."
+        return None
+
+    def edges(self, graph: Graph) -> sparse.csr_array:
+        """The matrix to learn from: symmetric, unless `directed` is set."""
+        return graph.adjacency if self.follows_direction else graph.undirected
+
+    def width(self, fitting: Fitting, most: int) -> int:
+        """`dim`, shrunk openly to the `most` that this graph can fill."""
+        if self.dim > most:
+            fitting.notes.append(f"The graph is too small for {self.dim} dimensions, so {most} are used.")
+        return min(self.dim, most)
+
+    def embed(self, graph: Graph, seed: int = 0, progress: Progress = SILENT) -> Embedding:
+        if obstacle := self.obstacle(graph):
+            raise EmbedlabError(obstacle)
+        fitting = Fitting(seed, progress)
+        if graph.directed and not self.follows_direction:
+            fitting.notes.append("The direction of edges is ignored.")
+        with using_threads():
+            vectors = np.ascontiguousarray(self.fit(graph, fitting), np.float32)
+        if not np.isfinite(vectors).all():
+            raise EmbedlabError(f"{self.title} diverged with these settings. Try a lower learning rate.")
+        progress.update(1, "Done")
+
+        uninformative = graph.degrees == 0
+        if self.uses_features and graph.features is not None:
+            uninformative &= np.diff(graph.features.indptr) == 0
+        if isolated := int(uninformative.sum()):
+            fitting.notes.append(f"Isolated nodes, whose vectors say nothing: {isolated:,}.")
+        losses = {curve: np.array(values, np.float32) for curve, values in fitting.losses.items()}
+        return Embedding(graph.ids, vectors, uninformative, tuple(fitting.notes), losses, fitting.extras)

@@ -1,0 +1,128 @@
+"""Parameters declared once: widgets, help, validation and cache keys all read the declaration."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, ClassVar, Self, dataclass_transform
+
+from embedlab.errors import EmbedlabError, unknown
+
+Value = bool | int | float | str
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Param:
+    """One parameter. Its type is that of its default."""
+
+    default: Value
+    help: str
+    low: float = 0
+    high: float = math.inf
+    choices: tuple[str, ...] = ()
+    stops: tuple[float, ...] = ()
+    main: bool = False
+    name: str = ""
+
+    def parse(self, value: object) -> Value:
+        """`value`, which may be text from a command line, in this parameter's type and range."""
+        if isinstance(self.default, bool):
+            if (truth := _TRUTH.get(str(value).lower())) is None:
+                raise self._refusal(value, "true or false")
+            return truth
+        if isinstance(self.default, str):
+            if self.choices and value not in self.choices:
+                raise self._refusal(value, f"one of {', '.join(self.choices)}")
+            return str(value)
+        whole = isinstance(self.default, int)
+        number = _as_number(value)
+        if not (math.isfinite(number) and self.low <= number <= self.high) or (whole and number % 1):
+            raise self._refusal(value, f"a {'whole ' if whole else ''}number {self.span}")
+        return int(number) if whole else number
+
+    @property
+    def span(self) -> str:
+        """The allowed range of a number, in words."""
+        if math.isinf(self.high):
+            return f"of at least {self.low:.10g}"
+        return f"from {self.low:.10g} to {self.high:.10g}"
+
+    def _refusal(self, value: object, expected: str) -> EmbedlabError:
+        return EmbedlabError(f"{self.name} must be {expected}, not '{value}'.")
+
+
+def _as_number(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, str | Real):
+        return math.nan
+    try:
+        return float(value)
+    except (ValueError, OverflowError):
+        return math.nan
+
+
+def param(
+    default: Value,
+    help: str,
+    *,
+    low: float = 0,
+    high: float = math.inf,
+    choices: tuple[str, ...] = (),
+    stops: tuple[float, ...] = (),
+    main: bool = False,
+) -> Any:
+    """Declare a field of `Settings`.
+
+    `low` and `high` bound what is accepted. `stops` are the values worth trying: a slider's
+    positions and a sweep's grid. `main` parameters are shown first; the rest are folded away.
+    """
+    declared = Param(default, help, low, high, choices, stops, main)
+    return dataclasses.field(default=default, metadata={"param": declared})
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class Settings:
+    """A frozen dataclass of `param` fields, validated on creation."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+    name: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+    def __post_init__(self) -> None:
+        for name, declared in self.params().items():
+            object.__setattr__(self, name, declared.parse(getattr(self, name)))
+
+    @classmethod
+    def params(cls) -> dict[str, Param]:
+        """The declarations. A subclass changes only a default by writing `dim: int = 64`."""
+        declared = {
+            field.name: field.metadata["param"]
+            for base in reversed(cls.__mro__)
+            if "__dataclass_fields__" in vars(base)
+            for field in dataclasses.fields(base)
+            if "param" in field.metadata
+        }
+        return {
+            field.name: dataclasses.replace(declared[field.name], name=field.name, default=field.default)  # type: ignore[arg-type]
+            for field in dataclasses.fields(cls)
+        }
+
+    @classmethod
+    def of(cls, values: Mapping[str, object]) -> Self:
+        """Settings from a user's names and values."""
+        known = cls.params()
+        for name in values:
+            if name not in known:
+                raise unknown(f"{cls.name} parameter", name, known)
+        return cls(**values)
+
+    def values(self) -> dict[str, Value]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def changed(self) -> dict[str, Value]:
+        """The values that differ from the defaults."""
+        declared = self.params()
+        return {name: value for name, value in self.values().items() if value != declared[name].default}

@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def unavailable():
+    """Skip for want of something, except in CI, where everything must be there."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def shared(unavailable):
+    if not (SHARED / "data").is_dir():
+        unavailable("needs the public graphs in ../shared")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty store for every test, and a mirror that keeps downloads off the network."""
+    monkeypatch.setenv("EMBEDLAB_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("EMBEDLAB_MIRROR", str(SHARED / "mirror"))
+    return tmp_path / "home"
