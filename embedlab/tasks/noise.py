@@ -1,0 +1,17 @@
+"""Whether two sets of scores on the same splits really differ."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+CONFIDENCE = 0.95
+
+
+def within_noise(first: np.ndarray, second: np.ndarray, overlap: float) -> bool:
+    """True unless a paired t-test tells them apart.
+
+    Splits of one graph share nodes, so a plain test finds differences that are not there. The
+    variance is widened by `overlap`, as Nadeau and Bengio (2003) propose.
+    """
+    gaps = first - second
+    error = np.sqrt(gaps.var(ddof=1) * (1 / len(gaps) + overlap))
+    return bool(abs(gaps.mean()) <= stdtrit(len(gaps) - 1, (1 + CONFIDENCE) / 2) * error)

@@ -1,0 +1,41 @@
+"""Ways to divide nodes into groups. Groups are numbered from the largest down."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+
+from embedlab.embedding import unit_rows
+from embedlab.kernels.louvain import move_nodes
+
+
+def louvain(adjacency: sparse.csr_array, seed: int = 0) -> np.ndarray:
+    """Communities of high modularity (Blondel and others, 2008)."""
+    random = np.random.default_rng(seed)
+    groups = np.arange(adjacency.shape[0])
+    while adjacency.nnz:
+        size, strengths = adjacency.shape[0], adjacency.sum(axis=1)
+        community = np.arange(size)
+        rows = adjacency.indptr.astype(np.int32), adjacency.indices.astype(np.int32), adjacency.data
+        move_nodes(*rows, strengths, random.permutation(size), community, strengths.copy(), strengths.sum())
+        kept, community = np.unique(community, return_inverse=True)
+        if len(kept) == size:
+            break
+        merge = sparse.csr_array((np.ones(size), (np.arange(size), community)))
+        adjacency, groups = (merge.T @ adjacency @ merge).tocsr(), community[groups]
+    return _largest_first(groups)
+
+
+def kmeans(vectors: np.ndarray, clusters: int, seed: int = 0, starts: int = 10) -> np.ndarray:
+    """k-means on the directions of the vectors."""
+    from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
+
+    model = KMeans(min(clusters, len(vectors)), n_init=starts, random_state=seed % 2**32)
+    # OpenMP adds partial sums in no fixed order. The warning is about repeated vectors.
+    with threadpool_limits(1, "openmp"), warnings.catch_warnings(action="ignore", category=UserWarning):
+        return _largest_first(model.fit_predict(unit_rows(vectors)))
+
+
+def _largest_first(groups: np.ndarray) -> np.ndarray:
+    return np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]
