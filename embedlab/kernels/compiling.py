@@ -1,0 +1,11 @@
+"""Decorators for hot kernels."""
+
+from numba import njit
+
+# Without its runtime numba cannot allocate, and does not count references to arrays. That count is
+# atomic: it would cost more than a step of a walk, and make threads fight over one cache line.
+lean = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+"""For a kernel that neither allocates nor returns an array."""
+
+inner = njit(nogil=True, error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+"""The same for one that Python must never call. It compiles faster, and is cached within its caller."""

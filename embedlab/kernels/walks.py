@@ -1,0 +1,133 @@
+"""Random walks with weights, direction, node2vec's exact p and q, and a bound on hops."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from embedlab.kernels.compiling import inner, lean
+from embedlab.kernels.corpus import PADDING, Corpus
+from embedlab.kernels.random import ALIAS, alias_table, draw, new_key, pick, uniform
+from embedlab.kernels.threads import map_blocks
+
+BLOCK_ENTRIES = 2**17
+PATIENCE = 50
+
+
+class Walker(NamedTuple):
+    """A graph made ready for walking, in memory linear in its edges. Build one with `on`."""
+
+    indptr: np.ndarray
+    indices: np.ndarray
+    chances: np.ndarray
+    """Each arc's share of the weight that leaves its node."""
+    table: np.ndarray
+    back: float
+    outward: float
+    hops: int
+
+    @classmethod
+    def on(cls, edges: sparse.csr_array, *, p: float = 1, q: float = 1, hops: int = 0) -> "Walker":
+        """Walk along the sorted rows of `edges`.
+
+        A step back has its weight divided by `p`, and a step to a stranger of the previous node by
+        `q`. With `hops`, the entry after that many steps, or after a dead end, is the start again.
+        """
+        indptr, indices = edges.indptr.astype(np.int32), edges.indices.astype(np.int32)
+        chances = edges.data / np.repeat(edges.sum(axis=1), np.diff(indptr)).astype(np.float64)
+        weighted = (edges.data != edges.data[:1]).any()
+        table = alias_table(chances, indptr) if weighted else np.empty(0, ALIAS)
+        return cls(indptr, indices, chances, table, 1 / p, 1 / q, hops)
+
+    def walk(self, starts: np.ndarray, length: int, key: int, first: int = 0) -> np.ndarray:
+        """One int32 row of `length` nodes per start. Row i depends on `key` and `first + i` alone."""
+        walks = np.full((len(starts), length), PADDING, np.int32)
+        walks[:, 0] = starts
+
+        def fill(start: int, stop: int) -> None:
+            _fill(self, walks[start:stop], key, first + start)
+
+        map_blocks(fill, len(starts), max(1, BLOCK_ENTRIES // length))
+        return walks
+
+    def corpus(self, rounds: int, length: int, seed: int) -> Corpus:
+        """In each round, a walk from every node that has a way out, in a new random order."""
+        random = np.random.default_rng(seed)
+        nodes = np.flatnonzero(np.diff(self.indptr)).astype(np.int32)
+        starts = np.concatenate([random.permutation(nodes) for _ in range(rounds)])
+        key = new_key(random)
+
+        def read(start: int, stop: int) -> np.ndarray:
+            return self.walk(starts[start:stop], length, key, start)
+
+        return Corpus(len(self.indptr) - 1, len(starts), length, read)
+
+
+@lean
+def _fill(walker: Walker, walks: np.ndarray, key: int, first: int) -> None:
+    indptr, indices, chances, table, back, outward, hops = walker
+    biased = back != 1 or outward != 1
+    for row in range(len(walks)):
+        walk_key = draw(key, first + row)
+        previous, node, taken = PADDING, walks[row, 0], 0
+        for position in range(1, walks.shape[1]):
+            start, stop = indptr[node], indptr[node + 1]
+            if start == stop and not (hops and taken):
+                break
+            if hops and (taken == hops or start == stop):
+                previous, node, taken = PADDING, walks[row, 0], 0
+            else:
+                if biased and taken and stop - start > 1:
+                    step_key = draw(walk_key, position)
+                    following = _biased_step(walker, previous, node, step_key)
+                else:
+                    following = indices[pick(table, start, stop, uniform(walk_key, position))]
+                previous, node, taken = node, following, taken + 1
+            walks[row, position] = node
+
+
+@inner
+def _biased_step(walker: Walker, previous: int, node: int, key: int) -> int:
+    """Propose a plain step and accept it in proportion to its bias (KnightKing, SOSP 2019)."""
+    indptr, indices, chances, table, back, outward, _ = walker
+    start, stop = indptr[node], indptr[node + 1]
+    floor, ceiling = min(1.0, outward), max(1.0, outward)
+    # A small p would raise the ceiling for every arc, so its excess gets an area of its own.
+    way_back = _find(indptr, indices, node, previous) if back > ceiling else -1
+    excess = (back - ceiling) * chances[way_back] if way_back >= 0 else 0.0
+    for attempt in range(PATIENCE + stop - start):
+        height = uniform(key, 2 * attempt) * (ceiling + excess)
+        if height >= ceiling:
+            return previous
+        proposal = indices[pick(table, start, stop, uniform(key, 2 * attempt + 1))]
+        if proposal != previous and height < floor:
+            return proposal
+        if height < _bias(walker, previous, proposal):
+            return proposal
+
+    # Refusals have now cost as much as weighing every neighbour does.
+    total, chosen = 0.0, previous
+    for arc in range(start, stop):
+        weight = chances[arc] * _bias(walker, previous, indices[arc])
+        total += weight
+        if uniform(key, -1 - arc) * total < weight:
+            chosen = indices[arc]
+    return chosen
+
+
+@inner
+def _bias(walker: Walker, previous: int, proposal: int) -> float:
+    if proposal == previous:
+        return walker.back
+    return 1.0 if _find(walker.indptr, walker.indices, previous, proposal) >= 0 else walker.outward
+
+
+@inner
+def _find(indptr: np.ndarray, indices: np.ndarray, source: int, target: int) -> int:
+    """The position of an arc whose source has at least one, or -1."""
+    arc, left = indptr[source], indptr[source + 1] - indptr[source]
+    while left > 1:
+        half = left >> 1
+        arc += half * (indices[arc + half] <= target)
+        left -= half
+    return arc if indices[arc] == target else -1

@@ -1,0 +1,38 @@
+"""node2vec: skip-gram on walks that remember where they came from."""
+
+from embedlab.graph import Graph
+from embedlab.kernels.walks import Walker
+from embedlab.methods.walking import WalkMethod
+from embedlab.params import param
+
+BIASES = (0.1, 0.25, 0.5, 1, 2, 4, 10)
+
+
+class Node2Vec(WalkMethod):
+    name = "node2vec"
+    title = "node2vec"
+    idea = (
+        "DeepWalk with a walk that remembers its last step. Two knobs make it stay close to home or "
+        "push outward."
+    )
+    paper = "Grover and Leskovec, node2vec: Scalable Feature Learning for Networks, KDD 2016"
+
+    p: float = param(
+        1.0,
+        "Below 1, a walk tends to step straight back; above 1, it avoids doing so.",
+        low=0.001,
+        high=1000,
+        stops=BIASES,
+        main=True,
+    )
+    q: float = param(
+        1.0,
+        "Below 1, a walk pushes outward; above 1, it stays among the neighbours of the node it just left.",
+        low=0.001,
+        high=1000,
+        stops=BIASES,
+        main=True,
+    )
+
+    def walker(self, graph: Graph) -> Walker:
+        return Walker.on(self.edges(graph), p=self.p, q=self.q)
