@@ -1,0 +1,1 @@
+"""Timings beside peers. Run one as `python -m benchmarks.NAME` from the root of the checkout."""
