@@ -30,6 +30,8 @@ class Embedding:
     losses: Mapping[str, np.ndarray] = field(default_factory=dict)
     extras: Mapping[str, np.ndarray] = field(default_factory=dict)
     """Whatever else the method learned, such as attention weights."""
+    seconds: float = 0
+    """How long the run took when it was computed."""
 
     def __repr__(self) -> str:
         return f"<Embedding: {counted(len(self.ids), 'node')}, {counted(self.vectors.shape[1], 'dimension')}>"

@@ -29,28 +29,29 @@ class Param:
     def parse(self, value: object) -> Value:
         """`value`, which may be text from a command line, in this parameter's type and range."""
         if isinstance(self.default, bool):
-            if (truth := _TRUTH.get(str(value).lower())) is None:
-                raise self._refusal(value, "true or false")
-            return truth
-        if isinstance(self.default, str):
-            if self.choices and value not in self.choices:
-                raise self._refusal(value, f"one of {', '.join(self.choices)}")
-            return str(value)
-        whole = isinstance(self.default, int)
-        number = _as_number(value)
-        if not (math.isfinite(number) and self.low <= number <= self.high) or (whole and number % 1):
-            raise self._refusal(value, f"a {'whole ' if whole else ''}number {self.span}")
-        return int(number) if whole else number
+            if str(value).lower() in _TRUTH:
+                return _TRUTH[str(value).lower()]
+        elif isinstance(self.default, str):
+            if not self.choices or value in self.choices:
+                return str(value)
+        elif math.isfinite(number := _as_number(value)) and self.low <= number <= self.high:
+            if isinstance(self.default, float):
+                return number
+            if number.is_integer():
+                return int(number)
+        raise EmbedlabError(f"{self.name} must be {self.allowed}, not '{value}'.")
 
     @property
-    def span(self) -> str:
-        """The allowed range of a number, in words."""
+    def allowed(self) -> str:
+        """What `parse` accepts, in words."""
+        if isinstance(self.default, bool):
+            return "true or false"
+        if isinstance(self.default, str):
+            return f"one of {', '.join(self.choices)}" if self.choices else "text"
+        kind = "a whole number" if isinstance(self.default, int) else "a number"
         if math.isinf(self.high):
-            return f"of at least {self.low:.10g}"
-        return f"from {self.low:.10g} to {self.high:.10g}"
-
-    def _refusal(self, value: object, expected: str) -> EmbedlabError:
-        return EmbedlabError(f"{self.name} must be {expected}, not '{value}'.")
+            return f"{kind} of at least {self.low:.10g}"
+        return f"{kind} from {self.low:.10g} to {self.high:.10g}"
 
 
 def _as_number(value: object) -> float:

@@ -1,7 +1,6 @@
 """How long work reports on itself, and how it is stopped."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -27,20 +26,27 @@ class Progress:
         return _Part(self, start, stop)
 
 
-@dataclass
-class _Part(Progress):
-    whole: Progress
-    start: float
-    stop: float
+SILENT = Progress()
+
+
+class Relay(Progress):
+    """Passes everything on to `listener`. Subclasses listen in on what they need."""
+
+    listener: Progress = SILENT
 
     def update(self, fraction: float, stage: str) -> None:
-        self.whole.update(self.start + fraction * (self.stop - self.start), stage)
+        self.listener.update(fraction, stage)
 
     def preview(self, vectors: Callable[[], np.ndarray]) -> None:
-        self.whole.preview(vectors)
+        self.listener.preview(vectors)
 
     def loss(self, curve: str, value: float) -> None:
-        self.whole.loss(curve, value)
+        self.listener.loss(curve, value)
 
 
-SILENT = Progress()
+class _Part(Relay):
+    def __init__(self, listener: Progress, start: float, stop: float) -> None:
+        self.listener, self.start, self.stop = listener, start, stop
+
+    def update(self, fraction: float, stage: str) -> None:
+        super().update(self.start + fraction * (self.stop - self.start), stage)

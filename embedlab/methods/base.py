@@ -1,7 +1,7 @@
 """What every method is: declared parameters and one `fit`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -13,11 +13,11 @@ from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.kernels.threads import using_threads
 from embedlab.params import Settings, Value, param
-from embedlab.progress import SILENT, Progress
+from embedlab.progress import SILENT, Progress, Relay
 
 
 @dataclass
-class Fitting(Progress):
+class Fitting(Relay):
     """What a method is given besides the graph, and where it leaves all but its vectors."""
 
     seed: int
@@ -26,15 +26,9 @@ class Fitting(Progress):
     losses: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     extras: dict[str, np.ndarray] = field(default_factory=dict)
 
-    def update(self, fraction: float, stage: str) -> None:
-        self.listener.update(fraction, stage)
-
-    def preview(self, vectors: Callable[[], np.ndarray]) -> None:
-        self.listener.preview(vectors)
-
     def loss(self, curve: str, value: float) -> None:
         self.losses[curve].append(value)
-        self.listener.loss(curve, value)
+        super().loss(curve, value)
 
 
 class Method(Settings):
@@ -64,6 +58,11 @@ class Method(Settings):
     @property
     def uses_features(self) -> bool:
         return bool(getattr(self, "use_features", False))
+
+    @property
+    def uses(self) -> list[str]:
+        """What these settings read besides the edges."""
+        return ["features"] * self.uses_features + ["labels"] * self.uses_labels
 
     @property
     def follows_direction(self) -> bool:
