@@ -9,12 +9,8 @@ import numpy as np
 import pandas as pd
 
 from embedlab.graph import counted, row_of_id
-
-
-def unit_rows(vectors: np.ndarray) -> np.ndarray:
-    """Rows scaled to length 1; rows of zeros stay zero."""
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
+from embedlab.spaces import COSINE, Space
+from embedlab.spaces import unit_rows as unit_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +25,9 @@ class Embedding:
     """What the method did differently from what was asked, or ignored."""
     losses: Mapping[str, np.ndarray] = field(default_factory=dict)
     extras: Mapping[str, np.ndarray] = field(default_factory=dict)
-    """Whatever else the method learned, such as attention weights."""
+    """Whatever else the method learned. Under `colour/`, a value or a row of memberships for each
+    node, to colour a map by; under `model/`, what an inductive method needs to embed new nodes."""
+    space: Space = COSINE
     seconds: float = 0
     """How long the run took when it was computed."""
 
@@ -43,16 +41,30 @@ class Embedding:
         return self.vectors[row_of_id(self.ids, node)]
 
     @cached_property
-    def directions(self) -> np.ndarray:
-        return unit_rows(self.vectors)
+    def flat(self) -> np.ndarray:
+        """The vectors for tools that assume a flat space; only hyperbolic ones differ."""
+        return self.space.flat(self.vectors)
+
+    @cached_property
+    def factors(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.space.factors(self.vectors)
+
+    def similarities(self, row: int) -> np.ndarray:
+        """How near every node is to the one at `row`."""
+        left, right = self.factors
+        return self.space.similarity(right @ left[row])
 
     def similar(self, node: object, k: int = 10) -> pd.DataFrame:
-        """The `k` nodes nearest to `node` by cosine, best first, as columns `id` and `similarity`."""
+        """The `k` nodes nearest to `node`, best first, as columns `id` and `similarity`."""
         row = row_of_id(self.ids, node)
-        cosines = self.directions @ self.directions[row]
-        order = np.argsort(-cosines, kind="stable")
+        similarities = self.similarities(row)
+        order = np.argsort(-similarities, kind="stable")
         nearest = order[(order != row) & ~self.uninformative[order]][:k]
-        return pd.DataFrame({"id": self.ids[nearest], "similarity": cosines[nearest]})
+        return pd.DataFrame({"id": self.ids[nearest], "similarity": similarities[nearest]})
+
+    def named(self, prefix: str) -> dict[str, np.ndarray]:
+        """The extras under `prefix/`, by the rest of their names."""
+        return under(prefix, self.extras)
 
     def to_frame(self) -> pd.DataFrame:
         """One row per node, indexed by id, and one column per dimension."""
@@ -64,3 +76,8 @@ class Embedding:
         from embedlab.io.vectors import write_vectors
 
         write_vectors(self.to_frame(), path)
+
+
+def under(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    start = f"{prefix}/"
+    return {name.removeprefix(start): each for name, each in arrays.items() if name.startswith(start)}

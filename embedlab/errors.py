@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+OUT_OF_MEMORY = "There is not enough memory for this. Try fewer dimensions, or trim the graph."
+
 
 class EmbedlabError(ValueError):
     """A user's mistake, worded as a sentence that names the cause and the fix."""

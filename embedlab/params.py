@@ -112,13 +112,19 @@ class Settings:
         }
 
     @classmethod
+    def variant(cls, values: Mapping[str, object]) -> type[Self]:
+        """The class that declares all parameters, where one of `values` decides which others exist."""
+        return cls
+
+    @classmethod
     def of(cls, values: Mapping[str, object]) -> Self:
         """Settings from a user's names and values."""
-        known = cls.params()
+        kind = cls.variant(values)
+        known = kind.params()
         for name in values:
             if name not in known:
                 raise unknown(f"{cls.name} parameter", name, known)
-        return cls(**values)
+        return kind(**values)
 
     def values(self) -> dict[str, Value]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}

@@ -14,6 +14,7 @@ from embedlab.graph import Graph
 from embedlab.kernels.threads import using_threads
 from embedlab.params import Settings, Value, param
 from embedlab.progress import SILENT, Progress, Relay
+from embedlab.spaces import COSINE, Space
 
 
 @dataclass
@@ -50,6 +51,15 @@ class Method(Settings):
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         """One row per node. Called through `embed` only."""
         raise NotImplementedError
+
+    def cost(self, graph: Graph) -> float:
+        """Roughly the seconds that `fit` takes on two cores of a laptop."""
+        return 0.05 + 2e-5 * graph.n_edges
+
+    @property
+    def space(self) -> Space:
+        """How near vectors are told from far ones, and how edges are decoded."""
+        return COSINE
 
     @property
     def uses_labels(self) -> bool:
@@ -104,4 +114,6 @@ class Method(Settings):
         if isolated := int(uninformative.sum()):
             fitting.notes.append(f"Isolated nodes, whose vectors say nothing: {isolated:,}.")
         losses = {curve: np.array(values, np.float32) for curve, values in fitting.losses.items()}
-        return Embedding(graph.ids, vectors, uninformative, tuple(fitting.notes), losses, fitting.extras)
+        return Embedding(
+            graph.ids, vectors, uninformative, tuple(fitting.notes), losses, fitting.extras, self.space
+        )

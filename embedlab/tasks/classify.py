@@ -83,7 +83,7 @@ class Classify(Task):
         return Split(graph, graph.hiding_labels(held_out), held_out, seed)
 
     def score(self, split: Split, embedding: Embedding, progress: Progress) -> Outcome:
-        return self._classify(split, embedding.vectors, progress)
+        return self._classify(split, embedding.flat, progress)
 
     def baselines(self, graph: Graph) -> list[Baseline]:
         baselines = [

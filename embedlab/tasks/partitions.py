@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 from scipy import sparse
 
-from embedlab.embedding import unit_rows
 from embedlab.kernels.louvain import move_nodes
+from embedlab.spaces import unit_rows
 
 
 def louvain(adjacency: sparse.csr_array, seed: int = 0) -> np.ndarray:

@@ -1,0 +1,135 @@
+"""Maps: an embedding flattened to two dimensions."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from embedlab.embedding import Embedding
+from embedlab.kernels.threads import thread_count, using_threads
+from embedlab.params import Settings, param
+from embedlab.progress import SILENT, Progress
+from embedlab.projection.geometry import framed, principal_plane
+from embedlab.projection.neighbours import first_layout, nearest_others
+from embedlab.projection.umap_runner import run_umap, wait_until_compiled
+from embedlab.spaces import unit_rows
+
+FEWEST_FOR_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    points: np.ndarray
+    notes: tuple[str, ...] = ()
+
+
+class Projection(Settings):
+    title: ClassVar[str]
+
+    def flatten(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+        raise NotImplementedError
+
+    def project(self, embedding: Embedding, progress: Progress = SILENT) -> Map:
+        placed = ~embedding.uninformative
+        notes = [] if placed.all() else ["Isolated nodes stand in a ring around the map."]
+        projection = self
+        if placed.sum() < FEWEST_FOR_NEIGHBOURS and not isinstance(self, Pca):
+            notes.append(f"There are too few nodes for {self.title}, so PCA is shown.")
+            projection = Pca()
+        with using_threads():
+            points = projection.flatten(embedding.flat[placed], notes, progress)
+        return Map(framed(points, placed), tuple(notes))
+
+
+class Pca(Projection):
+    name = "pca"
+    title = "PCA"
+
+    def flatten(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+        points, share = principal_plane(vectors)
+        notes.append(f"These two axes hold {share:.0%} of the variance.")
+        return points
+
+
+class NeighbourProjection(Projection):
+    """Keeps near vectors near, by cosine, and lets long distances go."""
+
+    seed: int = param(0, "Another seed gives another, equally valid, picture.", high=2**32 - 1)
+
+    def neighbourhoods(
+        self, vectors: np.ndarray, k: int, progress: Progress
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        directions = unit_rows(vectors)
+        neighbours, distances = nearest_others(directions, k, progress)
+        return neighbours, distances, first_layout(directions, neighbours, self.seed)
+
+
+class Umap(NeighbourProjection):
+    name = "umap"
+    title = "UMAP"
+
+    neighbours: int = param(
+        15,
+        "Few neighbours show fine detail; many show the overall shape.",
+        low=3,
+        high=200,
+        stops=(3, 5, 10, 15, 30, 50, 100),
+        main=True,
+    )
+    min_dist: float = param(
+        0.3, "How tightly points may pack.", high=1, stops=(0, 0.05, 0.1, 0.3, 0.5, 0.8, 1), main=True
+    )
+
+    def flatten(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+        count = min(self.neighbours, len(vectors) - 1)
+        if count < self.neighbours:
+            notes.append(f"The graph is small, so UMAP looks at {count} neighbours.")
+        wait_until_compiled(progress)
+        # UMAP counts a point among its own neighbours.
+        neighbourhoods = self.neighbourhoods(vectors, count - 1, progress.part(0, 0.5))
+        progress.update(0.5, "Laying out UMAP")
+        return run_umap(*neighbourhoods, self.min_dist, self.seed)
+
+
+class Tsne(NeighbourProjection):
+    name = "tsne"
+    title = "t-SNE"
+    EARLY_STEPS: ClassVar = 50
+    STEPS: ClassVar = 200
+
+    perplexity: float = param(
+        30.0,
+        "Roughly how many neighbours each point tries to keep close.",
+        low=1,
+        high=200,
+        stops=(2, 5, 10, 20, 30, 50, 100),
+        main=True,
+    )
+
+    def flatten(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+        from openTSNE import TSNE, affinity, nearest_neighbors
+
+        perplexity = min(self.perplexity, (len(vectors) - 1) / 3)
+        if perplexity < self.perplexity:
+            notes.append(f"The graph is small, so t-SNE uses a perplexity of {perplexity:.3g}.")
+        k = min(int(np.ceil(3 * perplexity)), len(vectors) - 1)
+        neighbours, distances, start = self.neighbourhoods(vectors, k, progress.part(0, 0.1))
+        # It squares the distances that it is given, and a cosine distance is already a square.
+        index = nearest_neighbors.PrecomputedNeighbors(neighbours, np.sqrt(2.0 * distances, dtype=float))
+        affinities = affinity.PerplexityBasedNN(perplexity=perplexity, knn_index=index, n_jobs=thread_count())
+
+        steps = iter(range(25, self.EARLY_STEPS + self.STEPS + 1, 25))
+        total = self.EARLY_STEPS + self.STEPS
+        model = TSNE(
+            early_exaggeration_iter=self.EARLY_STEPS,
+            n_iter=self.STEPS,
+            theta=0.8,
+            n_jobs=1,  # Its threads add up forces in no fixed order.
+            callbacks=lambda *_: progress.update(0.1 + 0.9 * next(steps) / total, "Laying out t-SNE"),
+            callbacks_every_iters=25,
+            random_state=self.seed,
+        )
+        return np.asarray(model.fit(affinities=affinities, initialization=start.astype(float) * 1e-4))
+
+
+PROJECTIONS: dict[str, type[Projection]] = {each.name: each for each in (Umap, Tsne, Pca)}

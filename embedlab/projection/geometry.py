@@ -1,0 +1,29 @@
+"""Linear steps that every map shares: principal axes, framing and alignment."""
+
+import numpy as np
+
+
+def principal_plane(vectors: np.ndarray) -> tuple[np.ndarray, float]:
+    """The first two principal components, and the share of the variance that they hold."""
+    centred = vectors - vectors.mean(axis=0)
+    variances, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
+    points = np.zeros((len(vectors), 2), np.float32)
+    points[:, : len(axes)] = centred @ axes[:, :-3:-1].astype(np.float32)
+    return points, float(variances[-2:].sum() / variances.sum()) if variances.any() else 1.0
+
+
+def framed(points: np.ndarray, placed: np.ndarray) -> np.ndarray:
+    """`points`, of the nodes marked in `placed`, at a standard size, with all others in a ring."""
+    points = points - points.mean(axis=0)
+    points = points / (np.sqrt((points**2).sum(axis=1).mean()) or 1)
+    angles = np.linspace(0, 2 * np.pi, int((~placed).sum()), endpoint=False)
+    radius = 1.1 * max(np.linalg.norm(points, axis=1).max(), 1)
+    frame = np.empty((len(placed), 2), np.float32)
+    frame[placed], frame[~placed] = points, radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    return frame
+
+
+def aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """`points`, turned or mirrored about the origin to lie closest to `reference`."""
+    left, _, right = np.linalg.svd(points.T @ reference)
+    return (points @ (left @ right)).astype(np.float32)

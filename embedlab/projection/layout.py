@@ -1,0 +1,47 @@
+"""A drawing of the graph itself: edges pull, nodes push, as in ForceAtlas2."""
+
+import numpy as np
+from scipy import sparse
+
+from embedlab.kernels.forces import repulsion
+from embedlab.kernels.threads import map_blocks
+from embedlab.progress import SILENT, Progress
+
+STEPS = 300
+# On larger graphs a fresh sample of this many nodes pushes on behalf of all.
+PUSHERS = 600
+GRAVITY = 0.15
+
+
+def force_layout(adjacency: sparse.csr_array, seed: int = 0, progress: Progress = SILENT) -> np.ndarray:
+    random = np.random.default_rng(seed)
+    links = adjacency.astype(bool).astype(np.float32)
+    size, degrees = links.shape[0], links.sum(axis=1)[:, None]
+    masses = degrees + 1
+    radius = np.sqrt(masses.sum())
+
+    points = random.standard_normal((size, 2), np.float32)
+    for _ in range(30):  # Smoothed noise starts neighbours together, which saves untangling them.
+        points = (points + links @ points) / masses
+    points = (points - points.mean(axis=0)) / (points.std(axis=0) + 1e-6)
+    points = (points + 0.05 * random.standard_normal((size, 2), np.float32)) * radius
+
+    velocity = np.zeros_like(points)
+    for step in range(STEPS):
+        progress.update(step / STEPS, "Drawing the network")
+        pushers = random.choice(size, min(size, PUSHERS), replace=False)
+        push = _push(points, np.vstack([points[pushers].T, masses[pushers].T * size / len(pushers)]))
+        pull = (links @ points - degrees * points) / masses
+        outward = points / (np.linalg.norm(points, axis=1, keepdims=True) + radius)
+        velocity = 0.8 * velocity + push + pull - GRAVITY * 4 * radius * outward
+        limit = 0.2 * radius * (1 - step / STEPS) ** 2
+        velocity *= np.minimum(1, limit / (np.linalg.norm(velocity, axis=1, keepdims=True) + 1e-9))
+        points += velocity
+    return points
+
+
+def _push(points: np.ndarray, pushers: np.ndarray) -> np.ndarray:
+    pushers = np.ascontiguousarray(pushers, np.float32)
+    return np.vstack(
+        map_blocks(lambda start, stop: repulsion(points[start:stop], pushers), len(points), 4096)
+    )

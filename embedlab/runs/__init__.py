@@ -1,0 +1,1 @@
+"""Runs, and what is made from them: cached, scored, mapped and computed in the background."""

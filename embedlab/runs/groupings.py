@@ -1,0 +1,41 @@
+"""Cached communities and clusters, as labels to colour by."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from embedlab.graph import Graph
+from embedlab.labels import Labels
+from embedlab.progress import SILENT, Progress
+from embedlab.runs import store
+from embedlab.runs.run import Run
+from embedlab.runs.store import Record
+from embedlab.tasks.partitions import kmeans, louvain
+
+MOST_CLUSTERS = 50
+
+
+def communities_of(graph: Graph, progress: Progress = SILENT) -> Labels:
+    """Louvain communities, found from the edges alone."""
+    return _cached_labels(("louvain", graph.fingerprint), lambda _: louvain(graph.undirected), progress)
+
+
+def clusters_of(run: Run, count: int, progress: Progress = SILENT) -> Labels:
+    """k-means clusters of a run's vectors."""
+    return _cached_labels(
+        ("kmeans", run.key, count),
+        lambda part: kmeans(run.embedding(part).flat, count, starts=3),
+        progress,
+    )
+
+
+def usual_cluster_count(graph: Graph) -> int:
+    return int(np.clip(len(graph.labels.classes) if graph.labels else 6, 2, MOST_CLUSTERS))
+
+
+def _cached_labels(
+    key: tuple[object, ...], divide: Callable[[Progress], np.ndarray], progress: Progress
+) -> Labels:
+    record = store.cached(store.key_of(*key), lambda part: Record({"groups": divide(part)}), progress)
+    return Labels.from_column(pd.Series(record.arrays["groups"] + 1))

@@ -1,0 +1,85 @@
+"""Work in a background thread, which a page can watch and cancel."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from embedlab.errors import OUT_OF_MEMORY, EmbedlabError
+from embedlab.progress import Cancelled, Progress
+
+Result = TypeVar("Result")
+
+
+class Job(Progress, Generic[Result]):
+    """Starts `work` at once. `result` holds what it last published, and in the end what it returned."""
+
+    def __init__(self, key: object, title: str, work: Callable[["Job[Result]"], Result]) -> None:
+        self.key, self.title = key, title
+        self.result: Result | None = None
+        self.error: str | None = None
+        self.fraction, self.stage = 0.0, "Starting"
+        self._published = 0
+        self.started = time.monotonic()
+        self._first_report: tuple[float, float] | None = None
+        self._cancelled = False
+        self._ended = threading.Event()
+        threading.Thread(target=self._run, args=(work,), name="job", daemon=True).start()
+
+    @property
+    def running(self) -> bool:
+        return not (self._ended.is_set() or self._cancelled)
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled
+
+    @property
+    def state(self) -> tuple[int, bool]:
+        """Changes whenever a page that shows this job is worth redrawing."""
+        return self._published, self.running
+
+    @property
+    def seconds_left(self) -> float | None:
+        """At the pace since the first report, which leaves out compiling and loading."""
+        if self._first_report is None:
+            return None
+        since, done_then = self._first_report
+        elapsed, done = time.monotonic() - since, self.fraction - done_then
+        return elapsed * (1 - self.fraction) / done if done > 0.02 and elapsed > 0.5 else None
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether the work ended in time."""
+        return self._ended.wait(seconds)
+
+    def cancel(self) -> None:
+        if self.running:
+            self._cancelled = True
+
+    def publish(self, result: Result) -> None:
+        self.result = result
+        self._published += 1
+
+    def update(self, fraction: float, stage: str) -> None:
+        if self._cancelled:
+            raise Cancelled
+        self.fraction, self.stage = max(self.fraction, min(fraction, 1)), stage
+        # What came from the cache says nothing about the pace.
+        if fraction > 0 and (self._first_report is None or time.monotonic() - self.started < 0.3):
+            self._first_report = (time.monotonic(), fraction)
+
+    def _run(self, work: Callable[["Job[Result]"], Result]) -> None:
+        try:
+            self.result = work(self)
+        except Cancelled:
+            pass
+        except EmbedlabError as error:
+            self.error = str(error)
+        except MemoryError:
+            self.error = OUT_OF_MEMORY
+        except Exception as error:
+            logging.getLogger("embedlab").exception("%s failed", self.title)
+            self.error = f"This failed through a fault in embedlab ({error!r}). The terminal has the details."
+        finally:
+            self._ended.set()

@@ -1,0 +1,28 @@
+"""Finding nodes, and listing them."""
+
+import numpy as np
+import pandas as pd
+
+from embedlab.graph import Graph
+
+
+def search(graph: Graph, query: str, most: int = 50) -> np.ndarray:
+    """The rows whose id or name contains `query`: exact matches first, then the best connected."""
+    query = query.strip()
+    if not query:
+        return np.empty(0, int)
+    ids, names, wanted = graph.ids.str.lower(), graph.names.str.lower(), query.lower()
+    rows = np.flatnonzero(ids.str.contains(wanted, regex=False) | names.str.contains(wanted, regex=False))
+    exact = (ids[rows] == wanted) | (names[rows] == wanted)
+    return rows[np.lexsort((-graph.degrees[rows], ~exact, graph.ids[rows] != query))][:most]
+
+
+def node_table(graph: Graph, rows: np.ndarray, **extra: np.ndarray) -> pd.DataFrame:
+    """The id, node columns and degree of `rows`, and any `extra` columns, each given for all nodes."""
+    table = graph.nodes.iloc[rows].reset_index(drop=True)
+    table = table.rename(columns={"id": "id (column)"})
+    table.insert(0, "id", graph.ids[rows])
+    for name, values in {"degree": graph.degrees, **extra}.items():
+        if name not in table:
+            table[name] = values[rows]
+    return table

@@ -1,0 +1,89 @@
+"""A run: a graph, a method with its parameters, and a random seed."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from embedlab.embedding import Embedding, under
+from embedlab.graph import Graph
+from embedlab.methods.base import Method
+from embedlab.params import Param, Value
+from embedlab.progress import SILENT, Progress
+from embedlab.runs import store
+from embedlab.runs.stopwatch import timed
+from embedlab.runs.store import Record
+
+SEED = Param(
+    0, "The same seed gives the same vectors; another shows what is chance.", high=2**32 - 1, name="seed"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    graph: Graph
+    method: Method
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "seed", SEED.parse(self.seed))
+
+    @cached_property
+    def key(self) -> str:
+        """Labels and features count only if the method reads them, so splits can share one run."""
+        graph, method = self.graph, self.method
+        labels = method.uses_labels and graph.label_fingerprint
+        features = method.uses_features and graph.feature_fingerprint
+        return store.key_of(
+            "run", graph.fingerprint, labels, features, method.name, method.values(), self.seed
+        )
+
+    @property
+    def title(self) -> str:
+        """The method, and whatever differs from its defaults."""
+        changed = self.method.changed() | ({"seed": self.seed} if self.seed else {})
+        settings = ", ".join(f"{name}={as_text(value)}" for name, value in changed.items())
+        return f"{self.method.title} ({settings})" if settings else self.method.title
+
+    @property
+    def uses(self) -> list[str]:
+        """What the vectors draw on besides the edges."""
+        return [each for each in self.method.uses if each == "labels" or self.graph.features is not None]
+
+    @property
+    def marked_title(self) -> str:
+        return " + ".join([self.title, *self.uses])
+
+    def on(self, graph: Graph) -> "Run":
+        return replace(self, graph=graph)
+
+    def record(self, progress: Progress = SILENT) -> Record:
+        return store.cached(self.key, self._compute, progress)
+
+    def embedding(self, progress: Progress = SILENT) -> Embedding:
+        record = self.record(progress)
+        return Embedding(
+            self.graph.ids,
+            record.arrays["vectors"],
+            record.arrays["uninformative"],
+            tuple(record.facts["notes"]),
+            under("loss", record.arrays),
+            under("extra", record.arrays),
+            self.method.space,
+            record.facts["seconds"],
+        )
+
+    def _compute(self, progress: Progress) -> Record:
+        embedding, seconds = timed(lambda: self.method.embed(self.graph, self.seed, progress))
+        arrays = {
+            "vectors": embedding.vectors,
+            "uninformative": embedding.uninformative,
+            **{f"loss/{name}": curve for name, curve in embedding.losses.items()},
+            **{f"extra/{name}": array for name, array in embedding.extras.items()},
+        }
+        return Record(arrays, {"notes": embedding.notes, "seconds": seconds})
+
+
+def as_text(value: Value) -> str:
+    """A value as the command line takes it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,0 +1,130 @@
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn import metrics
+from sklearn.ensemble import RandomForestClassifier
+
+from embedlab.progress import SILENT
+from embedlab.tasks.classifiers import forest
+from embedlab.tasks.classify import Classify
+from embedlab.tasks.confusion import Confusion
+from embedlab.tasks.noise import within_noise
+from tests.making import communities, embedding_of, graph_of
+
+
+def baseline(graph, name, split):
+    chosen = next(each for each in Classify().baselines(graph) if each.name == name)
+    return chosen.score(split, SILENT)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_single_label_scores_agree_with_scikit_learn(seed):
+    random = np.random.default_rng(seed)
+    truth, scores = random.integers(5, size=80), random.random((80, 6))
+    confusion = Confusion.of_scores(tuple("abcdef"), np.arange(80), np.eye(6, dtype=bool)[truth], scores)
+    predicted = scores.argmax(axis=1)
+    assert confusion.outcome().metrics == pytest.approx(
+        {f"{kind}_f1": metrics.f1_score(truth, predicted, average=kind) for kind in ("micro", "macro")}
+    )
+    assert (confusion.counts == metrics.confusion_matrix(truth, predicted)).all()
+    expected = metrics.precision_recall_fscore_support(truth, predicted, zero_division=0)
+    assert confusion.per_class().to_numpy() == pytest.approx(np.column_stack(expected))
+    assert confusion.nodes_in(1, 2).tolist() == np.flatnonzero((truth == 1) & (predicted == 2)).tolist()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_multi_label_scores_agree_with_scikit_learn(seed):
+    random = np.random.default_rng(seed)
+    members, scores = random.random((60, 5)) < 0.3, random.random((60, 5))
+    members[np.arange(60), random.integers(5, size=60)] = True
+    predicted = np.array(
+        [row >= np.sort(row)[-k] for row, k in zip(scores, members.sum(axis=1), strict=True)]
+    )
+    found = Confusion.of_scores(tuple("abcde"), np.arange(60), members, scores).outcome().metrics
+    assert found == pytest.approx(
+        {f"{kind}_f1": metrics.f1_score(members, predicted, average=kind) for kind in ("micro", "macro")}
+    )
+
+
+def test_groves_vote_like_one_forest():
+    random = np.random.default_rng(0)
+    points = random.normal(size=(600, 6)).astype(np.float32)
+    classes = (points[:, 0] > 0) + (points[:, 1] > 0.5).astype(int)
+    ours = forest(points[:400], np.eye(3, dtype=bool)[classes[:400]], points[400:], 0, SILENT)
+    first, second = (
+        RandomForestClassifier(100, random_state=seed)
+        .fit(points[:400], classes[:400])
+        .predict_proba(points[400:])
+        for seed in (20, 21)
+    )
+    assert np.abs(ours - first).mean() < 1.4 * np.abs(second - first).mean()
+
+
+def test_splits_are_stratified_distinct_and_hide_their_test_labels():
+    graph = communities()
+    splits = [Classify().split(graph, index) for index in range(3)]
+    assert len({tuple(split.held_out) for split in splits}) == 3
+    for split in splits:
+        assert np.bincount(graph.labels.codes[split.held_out]).tolist() == [6, 6, 6]
+        assert set(split.visible.labels.labelled) == set(range(90)) - set(split.held_out)
+
+
+@pytest.mark.parametrize("classifier", ["forest", "logistic"])
+def test_telling_vectors_score_one_and_noise_scores_chance(classifier):
+    graph, task = communities(size=150), Classify(classifier=classifier)
+    split, noise = task.split(graph, 0), np.random.default_rng(0).normal(size=(450, 3))
+    telling = np.eye(3)[graph.labels.codes] + 0.01 * noise
+    assert task.score(split, embedding_of(graph, telling), SILENT).metrics["micro_f1"] == 1
+    assert task.score(split, embedding_of(graph, noise), SILENT).metrics["micro_f1"] < 0.5
+
+
+@pytest.mark.parametrize("classifier", ["forest", "logistic"])
+def test_several_labels_a_node_are_read_back(classifier):
+    graph = graph_of(nx.cycle_graph(80), ["a|b", "b|c", "c", "a"] * 20)
+    task = Classify(classifier=classifier)
+    outcome = task.score(task.split(graph, 0), embedding_of(graph, graph.labels.members.toarray()), SILENT)
+    assert outcome.metrics == {"micro_f1": 1, "macro_f1": 1}
+
+
+def test_the_neighbours_vote_cannot_hear_held_out_neighbours():
+    graph = graph_of(nx.Graph([(0, 1), (2, 3), (3, 4), (5, 6)]), list("aabbbaa"))
+    split = replace(
+        Classify().split(graph, 0), held_out=np.array([0, 1]), visible=graph.hiding_labels([0, 1])
+    )
+    assert baseline(graph, "neighbours", split).metrics["micro_f1"] == 0
+
+
+def test_baselines_read_what_they_claim_to():
+    hubs = nx.disjoint_union_all([nx.star_graph(3)] * 20)
+    graph = graph_of(hubs, ["hub" if hubs.degree(node) > 1 else "leaf" for node in hubs])
+    split = Classify().split(graph, 0)
+    assert baseline(graph, "degree", split).metrics["micro_f1"] == 1
+    assert baseline(graph, "majority", split).metrics["micro_f1"] == 0.75
+
+
+def test_a_class_of_one_is_scored_whichever_side_it_falls_on():
+    graph = graph_of(nx.cycle_graph(11), ["a"] * 5 + ["b"] * 5 + ["rare"])
+    embedding, task = embedding_of(graph, np.eye(3)[graph.labels.codes]), Classify(classifier="logistic")
+    for split in (task.split(graph, index) for index in range(12)):
+        assert task.score(split, embedding, SILENT).metrics["micro_f1"] == (
+            0.5 if 10 in split.held_out else 1
+        )
+
+
+@pytest.mark.parametrize(
+    ("labels", "reason"),
+    [(None, "needs labels"), (["a"] * 6, "nothing to tell apart"), (list("abcdef"), "not a class")],
+)
+def test_unusable_labels_get_a_sentence(labels, reason):
+    assert reason in Classify().obstacle(graph_of(nx.cycle_graph(6), labels))
+
+
+def test_without_overlap_the_noise_test_is_the_paired_t_test_and_overlap_widens_it():
+    random = np.random.default_rng(0)
+    pairs = [(random.normal(size=5) + shift, random.normal(size=5)) for shift in np.linspace(0, 4, 60)]
+    plain = [within_noise(first, second, 0) for first, second in pairs]
+    assert plain == [stats.ttest_rel(first, second).pvalue >= 0.05 for first, second in pairs]
+    assert sum(within_noise(first, second, 0.25) for first, second in pairs) > sum(plain)

@@ -1,0 +1,38 @@
+import networkx as nx
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from embedlab.tasks.partitions import kmeans, louvain
+from tests.making import communities, graph_of
+
+
+@pytest.mark.parametrize(
+    "network",
+    [
+        nx.karate_club_graph(),
+        nx.convert_node_labels_to_integers(nx.les_miserables_graph()),
+        nx.powerlaw_cluster_graph(400, 3, 0.5, seed=0),
+    ],
+)
+def test_louvain_reaches_the_modularity_of_networkx(network):
+    groups = louvain(graph_of(network).undirected)
+    ours = nx.community.modularity(network, [np.flatnonzero(groups == group) for group in set(groups)])
+    assert ours > nx.community.modularity(network, nx.community.louvain_communities(network, seed=0)) - 0.015
+
+
+def test_planted_communities_are_found_and_numbered_by_size():
+    graph = communities().subgraph(np.arange(10, 90))
+    groups = louvain(graph.undirected)
+    assert adjusted_rand_score(groups, graph.labels.codes) == 1
+    assert np.bincount(groups).tolist() == [30, 30, 20]
+
+
+def test_kmeans_goes_by_direction_not_length():
+    assert kmeans(np.array([[1, 0], [50, 1], [90, 0], [0, 1], [1, 70]], np.float32), 2).tolist() == [
+        0,
+        0,
+        0,
+        1,
+        1,
+    ]
