@@ -1,41 +1,58 @@
 """The classifiers that read labels from vectors."""
 
 import warnings
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
 
 from embedlab.kernels.threads import parallel_map
+from embedlab.kernels.trees import quantised, tree_votes
 from embedlab.progress import Progress
 
 Table = np.ndarray | sparse.csr_array
+Grove = Callable[[np.random.Generator], np.ndarray]
 TREES = 100
-# Growing the forest in groves lets it report, stop, and free its trees as it goes.
+# Growing the forest in groves lets it report and stop, and adds its votes in a fixed order.
 GROVES = 10
 
 
 def forest(known: Table, members: np.ndarray, unknown: Table, seed: int, progress: Progress) -> np.ndarray:
-    """Each unknown row's share of the votes for each class, from a random forest."""
-    from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+    """Each unknown row's share of the votes for each class, from a random forest.
 
-    by_column = known.tocsc() if isinstance(known, sparse.csr_array) else np.asfortranarray(known)
+    It is scikit-learn's default forest, on values cut into 256 steps, which is many times faster.
+    """
+    vote = _dense_grove if isinstance(known, np.ndarray) else _sparse_grove
+    grove = vote(known, members, unknown)
 
-    def grove(index: int) -> np.ndarray:
+    def watched(index: int) -> np.ndarray:
         progress.update(index / GROVES, "Growing the forest")
-        options: dict[str, Any] = {
-            "n_estimators": TREES // GROVES,
-            "max_features": "sqrt",
-            "random_state": (seed + index) % 2**32,
-        }
-        if _several_each(members):
-            # Squared error on 0/1 columns is the Gini criterion, at a fraction of its cost here.
-            return RandomForestRegressor(**options).fit(by_column, members).predict(unknown)
-        model = RandomForestClassifier(**options).fit(by_column, members.argmax(axis=1))
-        return _by_class(model, unknown, members.shape[1])
+        return grove(np.random.default_rng([seed, index]))
 
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about many small classes
-        return np.mean(parallel_map(grove, range(GROVES)), axis=0)
+    return np.mean(parallel_map(watched, range(GROVES)), axis=0, dtype=np.float64)
+
+
+def _dense_grove(known: np.ndarray, members: np.ndarray, unknown: np.ndarray) -> Grove:
+    columns = np.array(parallel_map(lambda pair: quantised(*pair), zip(known.T, unknown.T, strict=True)))
+    labels = sparse.csr_array(members)
+    targets = labels.indptr.astype(np.uint32), labels.indices.astype(np.uint32), members.shape[1]
+    trees = TREES // GROVES
+    return lambda random: sum(tree_votes(columns, *targets, random) for _ in range(trees)) / np.float32(trees)
+
+
+def _sparse_grove(known: sparse.csr_array, members: np.ndarray, unknown: sparse.csr_array) -> Grove:
+    """scikit-learn's trees, which skip zeros. Squared error on 0/1 columns is the Gini criterion."""
+    from sklearn.ensemble import RandomForestRegressor
+
+    by_column = known.tocsc()
+
+    def grove(random: np.random.Generator) -> np.ndarray:
+        model = RandomForestRegressor(
+            TREES // GROVES, max_features="sqrt", random_state=random.integers(2**32)
+        )
+        return model.fit(by_column, members.squeeze()).predict(unknown).reshape(-1, members.shape[1])
+
+    return grove
 
 
 def logistic(known: Table, members: np.ndarray, unknown: Table, seed: int, progress: Progress) -> np.ndarray:
@@ -49,30 +66,21 @@ def logistic(known: Table, members: np.ndarray, unknown: Table, seed: int, progr
         if (targets == targets[0]).all():
             return np.tile(np.arange(classes) == targets[0], (unknown.shape[0], 1)).astype(float)
         model = LogisticRegression(max_iter=300, random_state=seed).fit(known, targets)
-        return _by_class(model, unknown, classes)
+        found = np.zeros((unknown.shape[0], classes))
+        found[:, model.classes_] = model.predict_proba(unknown)
+        return found
 
     def one_against_rest(column: int) -> np.ndarray:
         progress.update(column / members.shape[1], "Fitting logistic regression")
         return probabilities(members[:, column].astype(int), 2)[:, 1]
 
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about the iteration limit
-        if _several_each(members):
+        if (members.sum(axis=1) > 1).any():
             return np.column_stack(parallel_map(one_against_rest, range(members.shape[1])))
         return probabilities(members.argmax(axis=1), members.shape[1])
 
 
 CLASSIFIERS = {"forest": forest, "logistic": logistic}
-
-
-def _several_each(members: np.ndarray) -> bool:
-    return bool((members.sum(axis=1) > 1).any())
-
-
-def _by_class(model: Any, rows: Table, classes: int) -> np.ndarray:
-    """Probabilities with a column for every class, even those absent from training."""
-    probabilities = np.zeros((rows.shape[0], classes))
-    probabilities[:, model.classes_] = model.predict_proba(rows)
-    return probabilities
 
 
 def _standardised(known: np.ndarray, unknown: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

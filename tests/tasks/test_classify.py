@@ -3,8 +3,9 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import sparse, stats
 from sklearn import metrics
+from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 
 from embedlab.progress import SILENT
@@ -128,3 +129,14 @@ def test_without_overlap_the_noise_test_is_the_paired_t_test_and_overlap_widens_
     plain = [within_noise(first, second, 0) for first, second in pairs]
     assert plain == [stats.ttest_rel(first, second).pvalue >= 0.05 for first, second in pairs]
     assert sum(within_noise(first, second, 0.25) for first, second in pairs) > sum(plain)
+
+
+@pytest.mark.parametrize("table", [np.asarray, sparse.csr_array])
+def test_the_forest_is_as_accurate_as_scikit_learns(table):
+    points, classes = make_classification(2400, 20, n_informative=8, n_classes=4, random_state=0)
+    known, unknown = np.split(points.astype(np.float32), [800])
+    ours = forest(table(known), np.eye(4, dtype=bool)[classes[:800]], table(unknown), 0, SILENT).argmax(
+        axis=1
+    )
+    theirs = RandomForestClassifier(100, random_state=0).fit(known, classes[:800]).predict(unknown)
+    assert (ours == classes[800:]).mean() == pytest.approx((theirs == classes[800:]).mean(), abs=0.02)
