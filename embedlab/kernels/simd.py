@@ -5,14 +5,18 @@ block of a matrix product in registers, and a BLAS call costs more than a produc
 Indices are flat and unchecked.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from embedlab.kernels.compiling import inner, intrinsic
 
 WIDTH = 8
 LINE = 16
@@ -20,6 +24,14 @@ LINE = 16
 
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """float32 zeros that start on a cache line."""
+    size = math.prod(shape)
+    spare = np.zeros(size + LINE, np.float32)
+    start = -(spare.ctypes.data // spare.itemsize) % LINE
+    return spare[start : start + size].reshape(shape)
 
 
 class Float8(types.Type):
@@ -81,14 +93,19 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start to bring an entry into the cache."""
-
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = _address(context, builder, signature, args)
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, _INT(0), _INT(3), _INT(1)])
 
     return types.none(array, types.intp), emit
+
+
+@inner
+def prefetch_row(matrix: np.ndarray, row: int) -> None:
+    """Start to bring a row into the cache."""
+    for k in range(0, matrix.shape[1], LINE):
+        _prefetch(matrix, row * matrix.shape[1] + k)
 
 
 @intrinsic

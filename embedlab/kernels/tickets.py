@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic
 
-from embedlab.kernels.compiling import inner
+from embedlab.kernels.compiling import inner, intrinsic
 
 _TAKEN, _FINISHED = 0, 16  # a cache line apart
 _give_way = types.ExternalFunction(

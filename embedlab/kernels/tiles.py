@@ -1,10 +1,11 @@
 """One step of skip-gram: four neighbouring centres against their contexts and shared negatives.
 
-A row is named by its offset in the flat array `rows`. Arrays over pairs hold `TILE` entries for
-each target, one per centre. The number of targets is even.
+A row is named by its flat offset in `rows`, of which `width` entries count. Arrays over pairs hold
+`TILE` entries for each target, one per centre. The number of targets, `count`, is even.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numba import uint64
@@ -16,43 +17,76 @@ TILE = 4
 SATURATED = 16.0
 
 
+class Tile(NamedTuple):
+    centres: np.ndarray
+    targets: np.ndarray
+    """The distinct contexts, then the negatives."""
+    weights: np.ndarray
+    """How many times each pair is expected in word2vec's own sampling; negated for a negative."""
+    scores: np.ndarray
+    places: np.ndarray
+    """For each row, its place among the targets, if it is there."""
+
+
 @inner
-def score(
-    rows: np.ndarray, width: int, centres: np.ndarray, targets: np.ndarray, count: int, scores: np.ndarray
-) -> None:
-    """The dot product of each centre with each of the first `count` targets."""
+def add_context(tile: Tile, count: int, row: int, stride: int, taper: np.ndarray, gap: int) -> int:
+    """Pair a row with centre i at weight `taper[gap - i]`, and return the new number of targets.
+
+    Walks double back often, and a context met twice costs no more than one.
+    """
+    place = min(tile.places[uint64(row)], count)
+    place = place if tile.targets[uint64(place)] == row * stride else count
+    tile.places[uint64(row)], tile.targets[uint64(place)] = place, row * stride
+    for centre in range(TILE):
+        tile.weights[uint64(place * TILE + centre)] += taper[uint64(gap - centre)]
+    return count + (place == count)
+
+
+@inner
+def score(tile: Tile, count: int, rows: np.ndarray, width: int) -> None:
+    """The dot product of each centre with each target."""
+    centres, targets = tile.centres, tile.targets
     a, b, c, d = centres[0], centres[1], centres[2], centres[3]
     for target in range(0, count, 2):
-        x, y = targets[uint64(target)], targets[uint64(target + 1)]
+        first, second = targets[uint64(target)], targets[uint64(target + 1)]
         ax = bx = cx = dx = ay = by = cy = dy = splat(0)
         for k in range(0, width, WIDTH):
             za, zb, zc, zd = load(rows, a + k), load(rows, b + k), load(rows, c + k), load(rows, d + k)
-            cx_, cy_ = load(rows, x + k), load(rows, y + k)
-            ax, bx, cx, dx = fma(za, cx_, ax), fma(zb, cx_, bx), fma(zc, cx_, cx), fma(zd, cx_, dx)
-            ay, by, cy, dy = fma(za, cy_, ay), fma(zb, cy_, by), fma(zc, cy_, cy), fma(zd, cy_, dy)
-        store(scores, target * TILE, sums((ax, bx, cx, dx, ay, by, cy, dy)))
+            x, y = load(rows, first + k), load(rows, second + k)
+            ax, bx, cx, dx = fma(za, x, ax), fma(zb, x, bx), fma(zc, x, cx), fma(zd, x, dx)
+            ay, by, cy, dy = fma(za, y, ay), fma(zb, y, by), fma(zc, y, cy), fma(zd, y, dy)
+        store(tile.scores, target * TILE, sums((ax, bx, cx, dx, ay, by, cy, dy)))
 
 
 @inner
-def slopes(scores: np.ndarray, weights: np.ndarray, count: int, rate: float) -> None:
-    """Turn scores into steps. A pair's weight is its expected count, negated if it is a negative."""
+def add_loss(tile: Tile, count: int, totals: np.ndarray) -> None:
+    """Add the loss of the scores to `totals[0]`, and the weight of the true pairs to `totals[1]`."""
+    for pair in range(count * TILE):
+        weight = tile.weights[pair]
+        margin = tile.scores[pair] if weight > 0 else -tile.scores[pair]
+        totals[0] += abs(weight) * (math.log1p(math.exp(-abs(margin))) + max(-margin, 0.0))
+        totals[1] += max(weight, 0.0)
+
+
+@inner
+def to_steps(tile: Tile, count: int, rate: float) -> None:
+    """Replace each score x by its step: rate * weight * sigmoid(-x), or sigmoid(x) for a negative."""
     one, zero = splat(1), splat(0)
     for pair in range(0, count * TILE, WIDTH):
         # exp(-x) is the 32nd power of exp(-x / 32), where a short series is exact enough.
-        x = clip(load(scores, pair), splat(-SATURATED), splat(SATURATED)) * splat(-1 / 32)
+        x = clip(load(tile.scores, pair), splat(-SATURATED), splat(SATURATED)) * splat(-1 / 32)
         power = fma(fma(fma(fma(splat(1 / 24), x, splat(1 / 6)), x, splat(1 / 2)), x, one), x, one)
         for _ in range(5):
             power = power * power
-        weight = load(weights, pair) * splat(rate)
+        weight = load(tile.weights, pair) * splat(rate)
         pull, push = clip(weight, zero, splat(math.inf)), clip(weight, splat(-math.inf), zero)
-        store(scores, pair, fma(pull, power, push) / (one + power))
+        store(tile.scores, pair, fma(pull, power, push) / (one + power))
 
 
 @inner
-def descend(
-    rows: np.ndarray, width: int, centres: np.ndarray, targets: np.ndarray, count: int, steps: np.ndarray
-) -> None:
+def descend(tile: Tile, count: int, rows: np.ndarray, width: int) -> None:
     """Move each centre along its targets, and each target along the centres."""
+    centres, targets, steps = tile.centres, tile.targets, tile.scores
     a, b, c, d = centres[0], centres[1], centres[2], centres[3]
     for k in range(0, width, WIDTH):
         za, zb, zc, zd = load(rows, a + k), load(rows, b + k), load(rows, c + k), load(rows, d + k)
@@ -69,12 +103,3 @@ def descend(
         store(rows, b + k, load(rows, b + k) + db)
         store(rows, c + k, load(rows, c + k) + dc)
         store(rows, d + k, load(rows, d + k) + dd)
-
-
-@inner
-def add_loss(scores: np.ndarray, weights: np.ndarray, count: int, totals: np.ndarray) -> None:
-    """Add the loss to `totals[0]`, and the expected number of true pairs to `totals[1]`."""
-    for pair in range(count * TILE):
-        margin = scores[pair] if weights[pair] > 0 else -scores[pair]
-        totals[0] += abs(weights[pair]) * (math.log1p(math.exp(-abs(margin))) + max(-margin, 0))
-        totals[1] += max(weights[pair], 0)
