@@ -24,6 +24,7 @@ class Param:
     choices: tuple[str, ...] = ()
     stops: tuple[float, ...] = ()
     main: bool = False
+    column: bool = False
     name: str = ""
 
     def parse(self, value: object) -> Value:
@@ -40,6 +41,13 @@ class Param:
             if number.is_integer():
                 return int(number)
         raise EmbedlabError(f"{self.name} must be {self.allowed}, not '{value}'.")
+
+    def accepts(self, value: object) -> bool:
+        try:
+            self.parse(value)
+        except EmbedlabError:
+            return False
+        return True
 
     @property
     def allowed(self) -> str:
@@ -72,13 +80,15 @@ def param(
     choices: tuple[str, ...] = (),
     stops: tuple[float, ...] = (),
     main: bool = False,
+    column: bool = False,
 ) -> Any:
     """Declare a field of `Settings`.
 
     `low` and `high` bound what is accepted. `stops` are the values worth trying: a slider's
     positions and a sweep's grid. `main` parameters are shown first; the rest are folded away.
+    A `column` parameter names a column of the node table, or is empty.
     """
-    declared = Param(default, help, low, high, choices, stops, main)
+    declared = Param(default, help, low, high, choices, stops, main, column)
     return dataclasses.field(default=default, metadata={"param": declared})
 
 
@@ -88,6 +98,8 @@ class Settings:
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
     name: ClassVar[str]
+    folded: ClassVar[tuple[str, ...]] = ()
+    """Inherited `main` parameters that matter less here."""
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True)(cls)
@@ -106,8 +118,9 @@ class Settings:
             for field in dataclasses.fields(base)
             if "param" in field.metadata
         }
+        declared |= {name: dataclasses.replace(declared[name], main=False) for name in cls.folded}
         return {
-            field.name: dataclasses.replace(declared[field.name], name=field.name, default=field.default)  # type: ignore[arg-type]
+            field.name: dataclasses.replace(declared[field.name], name=field.name, default=field.default)
             for field in dataclasses.fields(cls)
         }
 
