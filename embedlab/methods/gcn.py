@@ -1,0 +1,59 @@
+"""GCN: H = ReLU(Â X W0), logits = Â H W1. The vectors are Â H."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from embedlab.graph import Graph
+from embedlab.methods.base import Fitting
+from embedlab.methods.inputs import input_scaling, inputs
+from embedlab.methods.neural import Network, SupervisedMethod
+from embedlab.nn.layers import (
+    KEEP_ALL,
+    Dropout,
+    Sparse,
+    Table,
+    Weights,
+    convolve,
+    new_linear,
+    symmetric_mean,
+    times,
+)
+from embedlab.nn.primitives import Tensor, relu
+
+
+@dataclass(frozen=True)
+class Convolutions(Network):
+    mean: Sparse
+    table: Table
+    width: int
+
+    def start(self, random: np.random.Generator, classes: int) -> Weights:
+        first = new_linear(random, "first", self.table.shape[1], self.width)
+        return first | new_linear(random, "second", self.width, classes)
+
+    def hidden(self, weights: Weights, drop: Dropout = KEEP_ALL) -> Tensor:
+        return relu(convolve(weights, "first", self.mean, drop(self.table)))
+
+    def logits(self, weights: Weights, drop: Dropout = KEEP_ALL) -> Tensor:
+        return convolve(weights, "second", self.mean, drop(self.hidden(weights, drop)))
+
+    def vectors(self, weights: Weights) -> np.ndarray:
+        return times(self.mean, self.hidden(weights))
+
+
+class GCN(SupervisedMethod):
+    name = "gcn"
+    title = "GCN"
+    idea = (
+        "Averages each node's features with its neighbours', twice, and learns from the labels what to "
+        "keep at each step. Nodes of one class get similar vectors."
+    )
+    paper = "Kipf and Welling, Semi-Supervised Classification with Graph Convolutional Networks, ICLR 2017"
+    paper_settings: ClassVar = {"dim": 16, "patience": 10}
+
+    def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
+        table = inputs(graph, input_scaling(graph, self.use_features, fitting))
+        network = Convolutions(symmetric_mean(self.edges(graph)), table, self.dim)
+        return network.vectors(self.learn(network, graph, fitting))

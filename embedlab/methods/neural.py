@@ -1,0 +1,144 @@
+"""What the neural methods share: their parameters, and learning from labels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from embedlab.graph import Graph
+from embedlab.methods.base import Fitting, Method
+from embedlab.nn.layers import KEEP_ALL, Dropout, Sparse, Weights
+from embedlab.nn.losses import label_loss
+from embedlab.nn.primitives import Tensor, picked
+from embedlab.nn.training import Adam, EarlyStopping, train
+from embedlab.params import param
+
+FAMILY = "Neighbourhoods, by neural networks"
+VALIDATION_SHARE = 0.1
+FEWEST_TO_VALIDATE = 50
+"""Fewer nodes say too little about when to stop, and are missed in training."""
+CHECK_EVERY = 5
+
+
+class NeuralMethod(Method):
+    family = FAMILY
+
+    epochs: int = param(
+        200,
+        "How many training steps are taken, each on the whole graph.",
+        low=1,
+        high=10_000,
+        stops=(1, 5, 10, 20, 50, 100, 200, 500),
+        main=True,
+    )
+    learning_rate: float = param(
+        0.01,
+        "The size of each training step.",
+        low=1e-6,
+        high=1,
+        stops=(0.001, 0.003, 0.005, 0.01, 0.03, 0.1),
+    )
+    use_features: bool = param(
+        True, "Read the nodes' features; without them the network reads a sketch of the edges.", main=True
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """The visible labels, divided between training and early stopping."""
+
+    members: np.ndarray
+    """0 or 1 for every node and class."""
+    multi: bool
+    training: np.ndarray
+    validation: np.ndarray
+
+    @classmethod
+    def of(cls, graph: Graph, random: np.random.Generator) -> "Answers":
+        labels = graph.labels
+        assert labels is not None, "Method.obstacle refuses such a graph"
+        rows = random.permutation(labels.labelled)
+        spared = int(VALIDATION_SHARE * len(rows))
+        spared *= spared >= FEWEST_TO_VALIDATE
+        members = labels.members.astype(np.float32).toarray()
+        return cls(members, labels.multi, np.sort(rows[spared:]), np.sort(rows[:spared]))
+
+    @property
+    def n_classes(self) -> int:
+        return self.members.shape[1]
+
+    def loss(self, logits: Tensor, rows: np.ndarray) -> Tensor:
+        return label_loss(picked(logits, rows), self.members.take(rows, axis=0), self.multi)
+
+    def stopping(self, logits: Callable[[Weights], Tensor], patience: int) -> EarlyStopping | None:
+        if not len(self.validation):
+            return None
+        every = min(CHECK_EVERY, patience)
+        return EarlyStopping(lambda weights: self.loss(logits(weights), self.validation), patience, every)
+
+
+class Network:
+    """A classifier of the nodes of one graph."""
+
+    def start(self, random: np.random.Generator, classes: int) -> Weights:
+        raise NotImplementedError
+
+    def logits(self, weights: Weights, drop: Dropout = KEEP_ALL) -> Tensor:
+        raise NotImplementedError
+
+    def vectors(self, weights: Weights) -> np.ndarray:
+        """The table of which the logits are a linear map."""
+        raise NotImplementedError
+
+
+class SupervisedMethod(NeuralMethod):
+    """Trains a `Network` to predict the visible labels."""
+
+    dim: int = 64
+    dropout: float = param(
+        0.5,
+        "The share of signals silenced in each training step, which keeps the network from memorising.",
+        high=0.95,
+        stops=(0, 0.2, 0.4, 0.5, 0.6, 0.8),
+        main=True,
+    )
+    weight_decay: float = param(
+        0.07,
+        "How strongly weights are pulled to zero; the pull is divided by the number of labelled nodes.",
+        high=1000,
+        stops=(0, 0.01, 0.03, 0.07, 0.2, 0.5, 2),
+    )
+    patience: int = param(
+        30,
+        "Stop after this many epochs without progress on a tenth of the labels, if there are 500 or more.",
+        low=1,
+        high=10_000,
+        stops=(5, 10, 30, 100),
+    )
+
+    @property
+    def uses_labels(self) -> bool:
+        return True
+
+    def learn(self, network: Network, graph: Graph, fitting: Fitting) -> Weights:
+        random = np.random.default_rng(fitting.seed)
+        answers, drop = Answers.of(graph, random), Dropout(self.dropout, random)
+        return train(
+            network.start(random, answers.n_classes),
+            lambda weights: answers.loss(network.logits(weights, drop), answers.training),
+            Adam(self.learning_rate, self.weight_decay / len(answers.training)),
+            self.epochs,
+            fitting,
+            stopping=answers.stopping(network.logits, self.patience),
+            preview=network.vectors,
+        )
+
+
+def attention_extras(learned: Sparse, plain: Sparse) -> dict[str, np.ndarray]:
+    """Attention, averaged over heads, and the plain mean over the same arcs, as CSR arrays."""
+    return {
+        "attention_indptr": learned.arcs.indptr,
+        "attention_indices": learned.arcs.indices,
+        "attention": learned.values.mean(axis=0),
+        "attention_plain": plain.values[0],
+    }

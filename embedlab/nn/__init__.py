@@ -1,0 +1,1 @@
+"""Neural layers and one training loop, on `autograd`, in float32."""

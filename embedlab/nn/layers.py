@@ -1,0 +1,120 @@
+"""Graph layers as plain functions. Their weights are entries of one flat dict, under a layer's name."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import autograd.numpy as anp
+import numpy as np
+from scipy import sparse
+
+from embedlab.kernels.random import new_key
+from embedlab.kernels.sparse import Pattern
+from embedlab.nn.primitives import Tensor, aggregate, leaky_sums, matmul, row_maxima, softmax, thinned
+
+Weights = dict[str, Tensor]
+
+
+class Sparse(NamedTuple):
+    """A sparse matrix: node features, or a way to average over neighbours."""
+
+    arcs: Pattern
+    values: Tensor
+    """One row per head."""
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array) -> "Sparse":
+        return cls(Pattern.of(matrix), matrix.data.astype(np.float32)[None])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.arcs.n_rows, self.arcs.n_columns
+
+
+Table = Sparse | Tensor
+
+
+def times(table: Table, matrix: Tensor) -> Tensor:
+    """`table @ matrix`."""
+    return aggregate(*table, matrix) if isinstance(table, Sparse) else matmul(table, matrix)
+
+
+@dataclass(frozen=True)
+class Dropout:
+    """Silences another random share of its input at every call."""
+
+    rate: float = 0
+    random: np.random.Generator | None = None
+
+    def __call__(self, table: Table) -> Table:
+        if self.random is None or not self.rate:
+            return table
+        if isinstance(table, Sparse):
+            return Sparse(table.arcs, self(table.values))
+        return thinned(table, self.rate, new_key(self.random))
+
+
+KEEP_ALL = Dropout()
+
+
+def glorot(random: np.random.Generator, inputs: int, outputs: int) -> np.ndarray:
+    """Starting weights that keep the scale of signals and of gradients."""
+    bound = np.sqrt(6 / (inputs + outputs))
+    return random.uniform(-bound, bound, (inputs, outputs)).astype(np.float32)
+
+
+def new_linear(random: np.random.Generator, name: str, inputs: int, outputs: int) -> Weights:
+    return {f"{name}.map": glorot(random, inputs, outputs), f"{name}.bias": np.zeros(outputs, np.float32)}
+
+
+def linear(weights: Weights, name: str, table: Table) -> Tensor:
+    return times(table, weights[f"{name}.map"]) + weights[f"{name}.bias"]
+
+
+def with_loops(edges: sparse.csr_array) -> sparse.csr_array:
+    """A + I, with A scaled to a mean weight of 1, so that the unit of the weights does not matter."""
+    unit = edges.data.mean() if edges.nnz else 1
+    return (edges / unit + sparse.eye_array(edges.shape[0])).tocsr()
+
+
+def symmetric_mean(edges: sparse.csr_array) -> Sparse:
+    """GCN's Â = (D + I)^-1/2 (A + I) (D + I)^-1/2."""
+    closed = with_loops(edges)
+    arcs, scale = Pattern.of(closed), closed.sum(axis=1) ** -0.5
+    return Sparse(arcs, (closed.data * scale[arcs.rows] * scale[arcs.indices]).astype(np.float32)[None])
+
+
+def row_mean(arcs: Pattern, strengths: np.ndarray | None = None) -> Sparse:
+    """The mean over each row's arcs, weighted if they have `strengths`; 0 if there are none."""
+    totals = np.diff(arcs.indptr) if strengths is None else np.bincount(arcs.rows, strengths, arcs.n_rows)
+    shares = (1 if strengths is None else strengths) / np.repeat(totals, np.diff(arcs.indptr))
+    return Sparse(arcs, shares.astype(np.float32)[None])
+
+
+def convolve(weights: Weights, name: str, mean: Sparse, table: Table) -> Tensor:
+    """mean · table · W + b. Its weights come from `new_linear`."""
+    return times(mean, times(table, weights[f"{name}.map"])) + weights[f"{name}.bias"]
+
+
+def pool(weights: Weights, name: str, arcs: Pattern, table: Table) -> Tensor:
+    """The largest ReLU(table · W + b) among each row's arcs. Its weights come from `new_linear`."""
+    return row_maxima(arcs, linear(weights, name, table))
+
+
+def new_attention(random: np.random.Generator, name: str, inputs: int, heads: int, width: int) -> Weights:
+    pointers = {f"{name}.{end}": glorot(random, heads, width).reshape(-1, 1) for end in ("own", "other")}
+    return new_linear(random, name, inputs, heads * width) | pointers
+
+
+def attend(
+    weights: Weights, name: str, arcs: Pattern, table: Table, heads: int, drop: Dropout = KEEP_ALL
+) -> tuple[Tensor, Sparse]:
+    """A GAT layer: its heads side by side, before any activation, and their attention."""
+    mapped = times(table, weights[f"{name}.map"])
+    head_of_column = np.repeat(np.eye(heads, dtype=np.float32), mapped.shape[1] // heads, axis=0)
+    own, other = (matmul(mapped, weights[f"{name}.{end}"] * head_of_column) for end in ("own", "other"))
+    attention = Sparse(arcs, softmax(arcs, leaky_sums(arcs, own, other)))
+    return times(drop(attention), mapped) + weights[f"{name}.bias"], attention
+
+
+def beside(*tables: Tensor) -> Tensor:
+    return anp.concatenate(tables, axis=1)

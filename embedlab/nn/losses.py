@@ -1,0 +1,21 @@
+"""What training minimises."""
+
+import autograd.numpy as anp
+import numpy as np
+
+from embedlab.kernels.sparse import Pattern
+from embedlab.nn.primitives import Tensor, arc_products, log_softmax, softplus
+
+
+def label_loss(logits: Tensor, members: np.ndarray, multi: bool) -> Tensor:
+    """The mean cross-entropy of rows against their 0/1 `members`: one class each, or any number."""
+    if multi:
+        return anp.sum(softplus(logits) - logits * members) / len(members)
+    return -anp.sum(log_softmax(logits) * members) / len(members)
+
+
+def pair_loss(vectors: Tensor, near: Pattern, far: Pattern, sharpness: float = 1) -> Tensor:
+    """Half the mean of -ln sigmoid(z·z') over the `near` pairs, and half that of -ln sigmoid(-z·z') over `far`."""
+    pull = softplus(-sharpness * arc_products(near, vectors, vectors, 1))
+    push = softplus(sharpness * arc_products(far, vectors, vectors, 1))
+    return (anp.sum(pull) / pull.size + anp.sum(push) / push.size) / 2
