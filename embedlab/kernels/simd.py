@@ -93,19 +93,23 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
+def prefetch(_: Any, array: Any, index: Any, to_write: Any) -> Any:
+    """Start to bring an entry into the cache. An index out of bounds does no harm."""
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = _address(context, builder, signature, args)
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, _INT(0), _INT(3), _INT(1)])
+        with builder.if_else(args[2]) as (writing, reading):
+            for branch, mode in ((writing, 1), (reading, 0)):
+                with branch:
+                    _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, _INT(mode), _INT(3), _INT(1)])
 
-    return types.none(array, types.intp), emit
+    return types.none(array, types.intp, types.boolean), emit
 
 
 @inner
-def prefetch_row(matrix: np.ndarray, row: int) -> None:
-    """Start to bring a row into the cache."""
-    for k in range(0, matrix.shape[1], LINE):
-        _prefetch(matrix, row * matrix.shape[1] + k)
+def prefetch_row(matrix: np.ndarray, row: int, width: int, to_write: bool) -> None:
+    for k in range(0, width, LINE):
+        prefetch(matrix, row * matrix.shape[1] + k, to_write)
 
 
 @intrinsic

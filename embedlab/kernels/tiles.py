@@ -11,10 +11,11 @@ import numpy as np
 from numba import uint64
 
 from embedlab.kernels.compiling import inner
-from embedlab.kernels.simd import WIDTH, clip, fma, load, splat, store, sums
+from embedlab.kernels.simd import WIDTH, aligned_zeros, clip, fma, load, prefetch, splat, store, sums
 
 TILE = 4
 SATURATED = 16.0
+PLACES = 509
 
 
 class Tile(NamedTuple):
@@ -25,7 +26,21 @@ class Tile(NamedTuple):
     """How many times each pair is expected in word2vec's own sampling; negated for a negative."""
     scores: np.ndarray
     places: np.ndarray
-    """For each row, its place among the targets, if it is there."""
+    """By a row's remainder, the place among the targets where it may already be."""
+    upcoming: np.ndarray
+    """Rows that the next tile needs."""
+
+
+def new_tile(window: int, shared: int) -> Tile:
+    targets = (2 * window + TILE + shared + 2) // 2 * 2
+    return Tile(
+        centres=np.zeros(TILE, np.int64),
+        targets=np.zeros(targets, np.int64),
+        weights=aligned_zeros(targets * TILE),
+        scores=aligned_zeros(targets * TILE),
+        places=np.zeros(PLACES, np.int32),
+        upcoming=np.zeros(2 * TILE + shared, np.int64),
+    )
 
 
 @inner
@@ -34,9 +49,10 @@ def add_context(tile: Tile, count: int, row: int, stride: int, taper: np.ndarray
 
     Walks double back often, and a context met twice costs no more than one.
     """
-    place = min(tile.places[uint64(row)], count)
+    remainder = uint64(row) % uint64(PLACES)
+    place = min(tile.places[remainder], count)
     place = place if tile.targets[uint64(place)] == row * stride else count
-    tile.places[uint64(row)], tile.targets[uint64(place)] = place, row * stride
+    tile.places[remainder], tile.targets[uint64(place)] = place, row * stride
     for centre in range(TILE):
         tile.weights[uint64(place * TILE + centre)] += taper[uint64(gap - centre)]
     return count + (place == count)
@@ -84,12 +100,18 @@ def to_steps(tile: Tile, count: int, rate: float) -> None:
 
 
 @inner
-def descend(tile: Tile, count: int, rows: np.ndarray, width: int) -> None:
-    """Move each centre along its targets, and each target along the centres."""
+def descend(tile: Tile, count: int, rows: np.ndarray, width: int, upcoming: int) -> None:
+    """Move each centre along its targets, and each target along the centres.
+
+    The first `upcoming` rows are fetched meanwhile, a little at a time, which hides the wait for memory.
+    """
     centres, targets, steps = tile.centres, tile.targets, tile.scores
     a, b, c, d = centres[0], centres[1], centres[2], centres[3]
     for k in range(0, width, WIDTH):
         za, zb, zc, zd = load(rows, a + k), load(rows, b + k), load(rows, c + k), load(rows, d + k)
+        # A cache line spans two turns of this loop, so each turn takes every other row.
+        for index in range(k // WIDTH % 2, upcoming, 2):
+            prefetch(rows, tile.upcoming[uint64(index)] + k, True)
         da = db = dc = dd = splat(0)
         for target in range(count):
             at, pair = targets[target] + k, target * TILE

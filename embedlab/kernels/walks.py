@@ -65,8 +65,8 @@ class Walker(NamedTuple):
 
 @lean
 def _fill(walker: Walker, walks: np.ndarray, key: int, first: int) -> None:
-    indptr, indices, chances, table, back, outward, hops = walker
-    biased = back != 1 or outward != 1
+    indptr, indices, table, hops = walker.indptr, walker.indices, walker.table, walker.hops
+    biased = walker.back != 1 or walker.outward != 1
     for row in range(len(walks)):
         walk_key = draw(key, first + row)
         previous, node, taken = PADDING, walks[row, 0], 0

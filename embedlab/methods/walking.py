@@ -30,7 +30,7 @@ class WalkMethod(Method):
         80,
         "How many nodes each walk visits; longer walks stray further from their start.",
         low=2,
-        high=10_000,
+        high=2000,
         stops=(2, 3, 5, 10, 20, 40, 80, 160),
         main=True,
     )
@@ -38,7 +38,7 @@ class WalkMethod(Method):
         10,
         "Nodes up to this many steps apart on a walk are pulled together; a wide window sees larger groups.",
         low=1,
-        high=1000,
+        high=100,
         stops=(1, 2, 3, 5, 10, 15, 20, 30),
         main=True,
     )
@@ -79,6 +79,11 @@ class WalkMethod(Method):
         if self.hierarchical_softmax and self.trainer != "gensim":
             return "Only gensim has hierarchical softmax. Set trainer to gensim, or turn it off."
         return super().obstacle(graph)
+
+    def cost(self, graph: Graph) -> float:
+        entries = graph.n_nodes * self.walks * self.walk_length * self.epochs
+        products = (self.negatives + 1) * (min(self.window, self.walk_length) + 1) * self.dim
+        return 0.02 + entries * (7e-8 + products * (2.2e-11 if self.trainer == "builtin" else 7e-10))
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         return self.learn(self.corpus(graph, fitting), fitting, fitting)
