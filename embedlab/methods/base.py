@@ -41,6 +41,8 @@ class Method(Settings):
     idea: ClassVar[str]
     """The method in a sentence or two, for people who have not read the paper."""
     paper: ClassVar[str]
+    precomputed: ClassVar[bool] = False
+    """True for vectors made elsewhere, from which nothing can be held out."""
     paper_settings: ClassVar[Mapping[str, Value]] = {}
     """The published settings, where they differ from our defaults."""
 
@@ -77,6 +79,10 @@ class Method(Settings):
     @property
     def follows_direction(self) -> bool:
         return bool(getattr(self, "directed", False))
+
+    def columns(self, graph: Graph) -> list[str]:
+        """The node columns that `fit` reads, other than the labels. Their content is part of a run's key."""
+        return []
 
     def obstacle(self, graph: Graph) -> str | None:
         """Why these settings cannot embed `graph`, if they cannot."""

@@ -1,5 +1,6 @@
 """A run: a graph, a method with its parameters, and a random seed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -32,16 +33,20 @@ class Run:
         graph, method = self.graph, self.method
         labels = method.uses_labels and graph.label_fingerprint
         features = method.uses_features and graph.feature_fingerprint
+        columns = [graph.nodes[name].tolist() for name in method.columns(graph)]
         return store.key_of(
-            "run", graph.fingerprint, labels, features, method.name, method.values(), self.seed
+            "run", graph.fingerprint, labels, features, method.name, method.values(), self.seed, *columns
         )
 
     @property
-    def title(self) -> str:
-        """The method, and whatever differs from its defaults."""
+    def changes(self) -> str:
+        """Whatever differs from the method's defaults."""
         changed = self.method.changed() | ({"seed": self.seed} if self.seed else {})
-        settings = ", ".join(f"{name}={as_text(value)}" for name, value in changed.items())
-        return f"{self.method.title} ({settings})" if settings else self.method.title
+        return ", ".join(f"{name}={as_text(value)}" for name, value in changed.items())
+
+    @property
+    def title(self) -> str:
+        return f"{self.method.title} ({self.changes})" if self.changes else self.method.title
 
     @property
     def uses(self) -> list[str]:
@@ -52,8 +57,18 @@ class Run:
     def marked_title(self) -> str:
         return " + ".join([self.title, *self.uses])
 
+    def heading(self, suffix: str = "") -> str:
+        """The marked title on two lines, to stand above a picture."""
+        return f"{' + '.join([self.method.title, *self.uses])}{suffix}\n{self.changes}"
+
     def on(self, graph: Graph) -> "Run":
         return replace(self, graph=graph)
+
+    def varied(self, values: Mapping[str, object]) -> "Run":
+        """The same run with some parameters changed."""
+        kind = type(self.method).variant({**self.method.values(), **values})
+        kept = {name: value for name, value in self.method.changed().items() if name in kind.params()}
+        return replace(self, method=kind.of({**kept, **values}))
 
     def record(self, progress: Progress = SILENT) -> Record:
         return store.cached(self.key, self._compute, progress)
