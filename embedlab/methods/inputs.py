@@ -8,7 +8,8 @@ from scipy import sparse
 
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
-from embedlab.kernels.sparse import Pattern
+from embedlab.kernels.dense import principal_axes, product
+from embedlab.kernels.sparse import Pattern, column_sums
 from embedlab.methods.base import Fitting
 from embedlab.nn.layers import Sparse, Table, row_mean, times, with_loops
 from embedlab.spaces import unit_rows
@@ -18,6 +19,7 @@ MOSTLY_FILLED = 0.5
 SKETCH_WORDS = 4
 """64-bit hashes of each id; every bit is one column of the stand-in."""
 SKETCH_STEPS = 4
+POWER_STEPS = 4
 
 
 def has_features(graph: Graph) -> bool:
@@ -54,6 +56,18 @@ def inputs(graph: Graph, scaling: Mapping[str, np.ndarray]) -> Table:
         return ((graph.features.toarray() - scaling["input.centre"]) * scale).astype(np.float32)
     scaled = graph.features @ sparse.diags_array(scale)
     return Sparse.of((sparse.diags_array(_inverse(np.sqrt(scaled.power(2).sum(axis=1)))) @ scaled).tocsr())
+
+
+def reduced(table: Table, width: int, random: np.random.Generator) -> np.ndarray:
+    """The centred `table` on its `width` widest directions, found by subspace iteration."""
+    if not isinstance(table, Sparse):
+        return product(table, principal_axes(table)[:, :width])
+    axes = random.standard_normal((table.shape[1], width), np.float32)
+    for _ in range(POWER_STEPS):
+        scores = times(table, axes)
+        axes = np.linalg.qr(column_sums(*table, scores - scores.mean(axis=0)))[0]
+    scores = times(table, axes)
+    return scores - scores.mean(axis=0)
 
 
 def sketch(graph: Graph) -> np.ndarray:

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from embedlab.kernels.sparse import Pattern
-from embedlab.nn.layers import Sparse, Weights, glorot, row_mean
-from embedlab.nn.primitives import Tensor, arc_products, leaky_sums, matmul, softmax
+from embedlab.nn.layers import Sparse, row_mean
+from embedlab.nn.primitives import Tensor, arc_products, softmax
 
 CLUES = ("similarity", "itself", "adjacent", "visits", "degree")
 """What attention knows about an arc from v to u: the cosine of their base vectors (0 for v itself),
