@@ -11,12 +11,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from embedlab.embedding import unit_rows
 from embedlab.graph import Graph
 from embedlab.kernels.eigen import TOLERANCE, Eigenpairs, top_eigenpairs
 from embedlab.methods.base import Fitting, Method
 from embedlab.params import param
 from embedlab.progress import Progress
+from embedlab.spaces import unit_rows
 
 DENSE_NODES = 300
 DENSE_ENTRIES = 2**22

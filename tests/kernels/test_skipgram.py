@@ -1,0 +1,107 @@
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from embedlab.kernels import skipgram
+from embedlab.kernels.corpus import PADDING, Corpus
+from embedlab.kernels.lanes import train_batches
+from embedlab.kernels.plans import NONE, Layout, plan_batches
+from embedlab.kernels.random import alias_table
+from embedlab.kernels.walks import Walker
+from embedlab.methods.base import Fitting
+from tests.making import graph_of
+
+DEFAULTS = {"dim": 16, "window": 10, "negatives": 5, "epochs": 1, "learning_rate": 0.025, "seed": 0}
+
+
+def corpus_of(network, rounds=10, length=80):
+    return Walker.on(graph_of(network).adjacency).corpus(rounds, length, seed=0)
+
+
+def pair_weights(corpus, window):
+    """How often word2vec is expected to train on each pair of tokens."""
+    walks, weights = corpus.read(0, corpus.n_walks), np.zeros((corpus.n_tokens,) * 2)
+    for gap in range(1, window + 1):
+        real = walks[:, gap:] != PADDING
+        np.add.at(weights, (walks[:, :-gap][real], walks[:, gap:][real]), (window + 1 - gap) / window)
+    return weights + weights.T
+
+
+def trained_tables(monkeypatch, corpus, contexts=None, **settings):
+    """Vectors and contexts before training, then after it. `contexts` replaces the usual zeros."""
+    settings, tables = DEFAULTS | settings, []
+
+    def spy(model, layout, *rest):
+        table = model.table[: layout.n_rows, : settings["dim"]]
+        if not tables:
+            table[1::2] = 0 if contexts is None else contexts
+            tables.extend([table.astype(float), table])
+        train_batches(model, layout, *rest)
+
+    monkeypatch.setattr(skipgram, "train_batches", spy)
+    monkeypatch.setattr(skipgram, "thread_count", lambda: 1)
+    skipgram.train(corpus, **settings)
+    return [table[role::2] for table in tables for role in (0, 1)]
+
+
+@pytest.mark.parametrize(("dim", "window", "length"), [(2, 1, 2), (100, 3, 23), (16, 30, 41), (128, 10, 80)])
+def test_one_small_step_is_the_gradient_of_every_pair(monkeypatch, dim, window, length):
+    """Negatives are drawn only from a last token, so the whole step can be written down."""
+    random = np.random.default_rng(0)
+    walks = random.integers(30, size=(4, length)).astype(np.int32)
+    walks[1, length // 2 :] = walks[2, 1:] = PADDING
+    corpus, contexts = Corpus.of(walks, 31), random.normal(size=(31, dim)).astype(np.float32)
+    monkeypatch.setattr(skipgram, "alias_table", lambda _: alias_table(np.arange(31) == 30))
+    z, c, moved, _ = trained_tables(monkeypatch, corpus, contexts, dim=dim, window=window, learning_rate=1e-6)
+
+    weights = pair_weights(corpus, window)
+    slopes = weights * expit(-z @ c.T)
+    slopes[:, 30] = -5 * weights.sum(axis=1) * expit(z @ c[30])
+    assert np.abs((moved - z) / 1e-6 - slopes @ c).max() < 0.02 * np.abs(slopes @ c).max()
+
+
+@pytest.mark.parametrize(("rounds", "negatives"), [(200, 1), (1500, 5)], ids=["one lane", "merged lanes"])
+def test_the_optimum_is_the_shifted_log_ratio(monkeypatch, rounds, negatives):
+    """A low rate and many epochs leave little of the noise of sampling."""
+    corpus = corpus_of(nx.lollipop_graph(5, 3), rounds)
+    *_, z, c = trained_tables(
+        monkeypatch, corpus, window=5, negatives=negatives, epochs=6000 // rounds, learning_rate=0.005
+    )
+    weights, noise = pair_weights(corpus, 5), corpus.counts(lambda _: None) ** 0.75
+    chances = weights / weights.sum(axis=1, keepdims=True)
+    errors = np.abs(z @ c.T - np.log(chances / (negatives * noise / noise.sum())))
+    assert errors[chances > 0.02].max() < 0.15
+
+
+@pytest.mark.parametrize("negatives", [1, 5, 20])
+def test_the_first_loss_counts_every_negative(negatives):
+    fitting = Fitting(0)
+    settings = DEFAULTS | {"negatives": negatives, "learning_rate": 1e-7}
+    skipgram.train(corpus_of(nx.karate_club_graph()), **settings, progress=fitting)
+    assert fitting.losses["Skip-gram"][0] == pytest.approx((negatives + 1) * np.log(2), rel=1e-3)
+
+
+@pytest.mark.parametrize("network", [nx.path_graph(2), nx.caveman_graph(2, 3), nx.star_graph(400)], ids=str)
+@pytest.mark.parametrize(
+    "settings", [{}, {"window": 30}, {"negatives": 20}, {"learning_rate": 0.25}], ids=str
+)
+def test_crowded_graphs_do_not_overshoot(network, settings):
+    vectors = skipgram.train(corpus_of(network), **DEFAULTS | settings)
+    assert np.linalg.norm(vectors, axis=1).max() < 4
+
+
+def test_lanes_never_share_a_row_and_copies_stand_for_their_origins():
+    walks = np.random.default_rng(0).integers(200, size=(29, 10)).astype(np.int32)
+    layout = Layout(n_rows=400, lanes=4, walks_each=2, length=10, pool=6)
+    plan = plan_batches(layout, walks, alias_table(np.ones(200)), np.full(4, 0.1), key=0)
+    tokens = []
+    for rows, origins, merges, count in zip(plan.rows, plan.origins, plan.merges, plan.n_merges, strict=True):
+        owned = np.concatenate([np.unique(lane[lane != NONE]) for lane in rows])
+        meaning = np.concatenate([np.arange(400), origins])
+        copied = set(meaning[owned[owned >= 400]])
+        assert len(owned) == len(set(owned)) and copied.isdisjoint(owned)
+        assert sorted(origins[merges[:count]]) == sorted(copied)
+        centres = rows[:, :40:2]
+        tokens.extend(meaning[centres[centres != NONE]] // 2)
+    assert tokens == walks.ravel().tolist()
