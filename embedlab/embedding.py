@@ -54,6 +54,13 @@ class Embedding:
         left, right = self.factors
         return self.space.similarity(right @ left[row])
 
+    def pair_similarities(self, pairs: np.ndarray) -> np.ndarray:
+        """How near the two rows of each pair are."""
+        left, right = self.factors
+        blocks = np.array_split(pairs, len(pairs) // 4096 + 1)
+        products = [np.einsum("ij,ij->i", left[block[:, 0]], right[block[:, 1]]) for block in blocks]
+        return self.space.similarity(np.concatenate(products))
+
     def similar(self, node: object, k: int = 10) -> pd.DataFrame:
         """The `k` nodes nearest to `node`, best first, as columns `id` and `similarity`."""
         row = row_of_id(self.ids, node)

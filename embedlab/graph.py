@@ -134,6 +134,17 @@ class Graph:
         """The same nodes with other, undirected edges, given as a symmetric matrix."""
         return replace(self, adjacency=_tidy(adjacency), directed=False)
 
+    def hiding_edges(self, pairs: np.ndarray) -> "Graph":
+        """The same nodes without the edges between `pairs` of rows, in either direction."""
+        ends = np.concatenate([pairs, pairs[:, ::-1]]).T
+        hidden = sparse.csr_array((np.ones(ends.shape[1], bool), tuple(ends)), shape=self.adjacency.shape)
+        return replace(self, adjacency=_tidy(self.adjacency - self.adjacency.multiply(hidden)))
+
+    @cached_property
+    def pairs(self) -> np.ndarray:
+        """Each edge once, as two rows with the lower first."""
+        return np.column_stack(sparse.triu(self.undirected, format="coo").coords)
+
     def subgraph(self, rows: np.ndarray) -> "Graph":
         """The nodes at `rows` and the edges among them."""
         rows = rows[natural_order(self.ids[rows])]

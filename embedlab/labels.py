@@ -41,6 +41,17 @@ class Labels:
         members = sparse.csr_array((np.ones(len(texts), bool), cells), shape=(len(column), len(classes)))
         return cls(tuple(classes), members)
 
+    @classmethod
+    def numbered(cls, groups: np.ndarray) -> "Labels":
+        """Classes called 1, 2, 3, from each node's group (-1 for none) or its row of memberships."""
+        if groups.ndim == 1:
+            rows = np.flatnonzero(groups >= 0)
+            cells = np.ones(len(rows), bool), (rows, groups[rows])
+            members = sparse.csr_array(cells, shape=(len(groups), groups.max() + 1))
+        else:
+            members = sparse.csr_array(groups.astype(bool))
+        return cls(tuple(str(number + 1) for number in range(members.shape[1])), members)
+
     @cached_property
     def counts(self) -> np.ndarray:
         """How many labels each node has."""

@@ -125,6 +125,12 @@ class Settings:
         }
 
     @classmethod
+    def main_params(cls) -> list[Param]:
+        """The parameters to show first, the class's own before those that it inherits."""
+        main = [declared for declared in cls.params().values() if declared.main]
+        return sorted(main, key=lambda declared: sum(hasattr(base, declared.name) for base in cls.__mro__))
+
+    @classmethod
     def variant(cls, values: Mapping[str, object]) -> type[Self]:
         """The class that declares all parameters, where one of `values` decides which others exist."""
         return cls

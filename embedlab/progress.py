@@ -25,6 +25,10 @@ class Progress:
         """A listener for the step that spans `start` to `stop` of this work."""
         return _Part(self, start, stop)
 
+    def step(self, index: int, count: int, stage: str = "") -> "Progress":
+        """A listener for one of `count` equal steps. `stage` stands in for whatever the step calls itself."""
+        return _Part(self, index / count, (index + 1) / count, stage)
+
 
 SILENT = Progress()
 
@@ -45,8 +49,8 @@ class Relay(Progress):
 
 
 class _Part(Relay):
-    def __init__(self, listener: Progress, start: float, stop: float) -> None:
-        self.listener, self.start, self.stop = listener, start, stop
+    def __init__(self, listener: Progress, start: float, stop: float, stage: str = "") -> None:
+        self.listener, self.start, self.stop, self.stage = listener, start, stop, stage
 
     def update(self, fraction: float, stage: str) -> None:
-        super().update(self.start + fraction * (self.stop - self.start), stage)
+        super().update(self.start + fraction * (self.stop - self.start), self.stage or stage)

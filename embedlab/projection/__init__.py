@@ -9,6 +9,7 @@ from embedlab.embedding import Embedding
 from embedlab.kernels.threads import thread_count, using_threads
 from embedlab.params import Settings, param
 from embedlab.progress import SILENT, Progress
+from embedlab.projection.fidelity import NEIGHBOURS, kept_in_map
 from embedlab.projection.geometry import framed, principal_plane
 from embedlab.projection.neighbours import first_layout, nearest_others
 from embedlab.projection.umap_runner import run_umap, wait_until_compiled
@@ -37,8 +38,13 @@ class Projection(Settings):
             notes.append(f"There are too few nodes for {self.title}, so PCA is shown.")
             projection = Pca()
         with using_threads():
-            points = projection.flatten(embedding.flat[placed], notes, progress)
-        return Map(framed(points, placed), tuple(notes))
+            points = framed(projection.flatten(embedding.flat[placed], notes, progress), placed)
+        if placed.sum() > 2 * NEIGHBOURS:
+            kept = kept_in_map(embedding, points)
+            notes.insert(
+                0, f"Of a node's {NEIGHBOURS} nearest vectors, {kept:.0%} are also nearest on the map."
+            )
+        return Map(points, tuple(notes))
 
 
 class Pca(Projection):

@@ -4,6 +4,7 @@ import numpy as np
 
 from embedlab.kernels.nearest import largest_products
 from embedlab.progress import Progress
+from embedlab.projection.fidelity import others_in
 from embedlab.projection.geometry import principal_plane
 
 SMOOTHING_STEPS = 20
@@ -12,9 +13,8 @@ SMOOTHING_STEPS = 20
 def nearest_others(directions: np.ndarray, k: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     """The `k` nearest other rows of each unit row, and their cosine distances."""
     found, cosines = largest_products(directions, directions, k + 1, progress)
-    is_self = found == np.arange(len(found))[:, None]
-    is_self[:, -1] |= ~is_self.any(axis=1)  # Among many equal vectors, a row may not find itself.
-    return found[~is_self].reshape(-1, k), np.maximum(1 - cosines[~is_self], 0).reshape(-1, k)
+    others = others_in(found, np.arange(len(found)))
+    return found[others].reshape(-1, k), np.maximum(1 - cosines[others], 0).reshape(-1, k)
 
 
 def first_layout(directions: np.ndarray, neighbours: np.ndarray, seed: int) -> np.ndarray:

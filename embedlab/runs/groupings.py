@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 
 from embedlab.graph import Graph
 from embedlab.labels import Labels
@@ -38,4 +37,4 @@ def _cached_labels(
     key: tuple[object, ...], divide: Callable[[Progress], np.ndarray], progress: Progress
 ) -> Labels:
     record = store.cached(store.key_of(*key), lambda part: Record({"groups": divide(part)}), progress)
-    return Labels.from_column(pd.Series(record.arrays["groups"] + 1))
+    return Labels.numbered(record.arrays["groups"])

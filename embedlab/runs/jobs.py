@@ -36,6 +36,10 @@ class Job(Progress, Generic[Result]):
         return self._cancelled
 
     @property
+    def succeeded(self) -> bool:
+        return not (self.running or self.cancelled or self.error)
+
+    @property
     def state(self) -> tuple[int, bool]:
         """Changes whenever a page that shows this job is worth redrawing."""
         return self._published, self.running

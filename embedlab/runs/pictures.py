@@ -15,7 +15,9 @@ from embedlab.projection.layout import force_layout
 from embedlab.runs import store
 from embedlab.runs.run import Run
 from embedlab.runs.store import Record
+from embedlab.spaces import POINCARE_BALL
 
+DISK = "Poincaré disk"
 FIRST_PREVIEW_SECONDS = 0.7
 PREVIEW_EVERY_SECONDS = 1.5
 
@@ -31,6 +33,10 @@ class Picture:
     embedding: Embedding | None = None
     notes: tuple[str, ...] = ()
     losses: Mapping[str, Sequence[float] | np.ndarray] = field(default_factory=dict)
+
+    @property
+    def on_disk(self) -> bool:
+        return self.title == DISK
 
     def facing(self, reference: np.ndarray | None) -> "Picture":
         if reference is None or len(reference) != len(self.points):
@@ -69,6 +75,8 @@ def picture_of(
     """Embed and project, publishing previews on the way if that takes a while."""
     share = 0 if store.has(run.key) else 0.75
     embedding = run.embedding(_Previews(run, progress.part(0, share), publish))
+    if embedding.space is POINCARE_BALL and embedding.vectors.shape[1] == 2:
+        return Picture(run, embedding.vectors, DISK, True, embedding, embedding.notes, embedding.losses)
     waiting = Picture(
         run,
         _sketch(embedding.flat, ~embedding.uninformative),
@@ -96,7 +104,7 @@ def pictures_of(
         return [*done, picture.facing(done[0].points if done else None)]
 
     for index, run in enumerate(runs):
-        part = progress.part(index / len(runs), (index + 1) / len(runs))
+        part = progress.step(index, len(runs))
         done = with_next(picture_of(run, projection, part, lambda preview: publish(with_next(preview))))
         publish(done)
     return done

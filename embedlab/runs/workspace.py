@@ -6,13 +6,16 @@ from typing import TypeVar
 from embedlab.graph import Graph
 from embedlab.methods import configure, method_class
 from embedlab.params import Settings, Value
+from embedlab.runs.imported import Imported
 from embedlab.runs.origin import Origin
 from embedlab.runs.run import Run
 
 Chosen = TypeVar("Chosen", bound=Settings)
 
 FIRST_METHOD = "node2vec"
+CLASSICS = ("deepwalk", "spectral")
 MOST_TRIED = 30
+OF_ONE_GRAPH = ("colour", "clusters", "task", "prediction")
 
 
 @dataclass
@@ -23,22 +26,36 @@ class Workspace:
     """What each control is set to. A parameter stands under `method.parameter`."""
     tried: list[Run] = field(default_factory=list)
     """The latest runs whose map was seen, newest first."""
+    imported: dict[str, Imported] = field(default_factory=dict)
+    """Vectors made elsewhere, by the name under which they are chosen as a method."""
     compared: list[Run] | None = None
     """The runs that Compare sets beside the current one; None until the user has chosen."""
 
     def copy(self) -> "Workspace":
-        return replace(self, choices=dict(self.choices))
+        return replace(self, choices=dict(self.choices), imported=dict(self.imported))
 
     def open(self, graph: Graph, origin: Origin) -> None:
         """Go on with another graph, and the same methods and settings."""
         self.graph, self.origin = graph, origin
+        self.choices = {name: value for name, value in self.choices.items() if name not in OF_ONE_GRAPH}
         self.tried = [run.on(graph) for run in self.tried]
         if self.compared is not None:
             self.compared = [run.on(graph) for run in self.compared]
 
     def settings(self, kind: type[Chosen]) -> Chosen:
-        keys = {name: f"{kind.name}.{name}" for name in kind.params()}
-        return kind.of({name: self.choices[key] for name, key in keys.items() if key in self.choices})
+        prefix = f"{kind.name}."
+        chosen = {
+            key.removeprefix(prefix): value for key, value in self.choices.items() if key.startswith(prefix)
+        }
+        # A wrapper's choices may be left from another base method, which this one has no use for.
+        declared = kind.variant(chosen).params()
+        return kind.of(
+            {
+                name: value
+                for name, value in chosen.items()
+                if name in declared and declared[name].accepts(value)
+            }
+        )
 
     def choose(self, settings: Settings) -> None:
         self.choices |= {f"{settings.name}.{name}": value for name, value in settings.values().items()}
@@ -46,19 +63,28 @@ class Workspace:
     @property
     def run(self) -> Run:
         """The run that the controls describe."""
-        method = self.settings(method_class(str(self.choices.get("method", FIRST_METHOD))))
+        name = str(self.choices.get("method", FIRST_METHOD))
+        method = self.imported.get(name) or self.settings(method_class(name))
         return Run(self.graph, method, int(self.choices.get("seed", 0)))
 
+    @property
+    def imported_runs(self) -> list[Run]:
+        return [Run(self.graph, method) for method in self.imported.values()]
+
     def switch_to(self, run: Run) -> None:
-        self.choose(run.method)
+        if isinstance(run.method, Imported):
+            self.imported[run.method.name] = run.method
+        else:
+            self.choose(run.method)
         self.choices |= {"method": run.method.name, "seed": run.seed}
 
     @property
     def rivals(self) -> list[Run]:
-        """What Compare shows beside the current run. Until the user chooses, a classic method."""
+        """What Compare shows beside the current run. At first, a wrapper's base, or the classics."""
         if self.compared is not None:
             return self.compared
-        return [Run(self.graph, configure("node2vec" if self.run.method.name == "deepwalk" else "deepwalk"))]
+        inner = self.run.method.inner
+        return [Run(self.graph, each) for each in ([inner] if inner else map(configure, CLASSICS))]
 
     def keep(self, run: Run) -> None:
         self.compared = [*(self.compared or ()), run]

@@ -1,5 +1,6 @@
 """What every task is: a way to hold something out, and to score without having seen it."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -7,7 +8,8 @@ from typing import ClassVar
 import numpy as np
 
 from embedlab.embedding import Embedding
-from embedlab.graph import Graph
+from embedlab.graph import Graph, digest
+from embedlab.methods.base import Method
 from embedlab.params import Settings, param
 from embedlab.progress import Progress
 
@@ -20,6 +22,14 @@ class Split:
     visible: Graph
     held_out: np.ndarray
     seed: int
+    reseed: int = 0
+    """Added to a run's seed, by tasks whose spread comes from embedding again."""
+
+    @property
+    def fingerprint(self) -> str:
+        """All that a score on this split depends on, besides the task and who is scored."""
+        graphs = [(graph.fingerprint, graph.label_fingerprint) for graph in (self.whole, self.visible)]
+        return digest(graphs, self.whole.feature_fingerprint, self.held_out, self.seed, self.reseed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +42,21 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Baseline:
-    name: str
     title: str
     score: Callable[[Split, Progress], Outcome]
     uses_features: bool = False
 
+    @property
+    def name(self) -> str:
+        return re.sub(r"\W+", "_", self.title.lower())
+
 
 class Task(Settings):
     title: ClassVar[str]
+    sealing: ClassVar[str] = (
+        "The test data was set aside before tuning began. ± is the standard deviation over equal parts of it."
+    )
+    """What `seal` and `in_parts` do, in words."""
     metrics: ClassVar[Mapping[str, str]]
     """Names and titles. Results are ranked by the first that the graph has."""
 
@@ -51,6 +68,19 @@ class Task(Settings):
     def obstacle(self, graph: Graph) -> str | None:
         """Why `graph` cannot be scored in this way, if it cannot."""
         return None
+
+    def unfair_to(self, method: Method) -> str | None:
+        """Why `method` cannot be scored honestly in this way, if it cannot."""
+        return None
+
+    def seal(self, graph: Graph) -> tuple[Graph, list[Split]]:
+        """A graph to tune on, and the final tests, of whose answers it holds nothing."""
+        outer = self.split(graph, 0)
+        return outer.visible, [outer]
+
+    def in_parts(self, outcome: Outcome) -> list[Outcome]:
+        """A final test, cut into disjoint parts if it is a single one, so that it has a spread."""
+        return [outcome]
 
     def split(self, graph: Graph, index: int) -> Split:
         raise NotImplementedError
@@ -69,6 +99,10 @@ class Task(Settings):
     def overlap(self) -> float:
         """Held-out size over training size: how strongly the splits' scores depend on each other."""
         return 0
+
+    def cost(self, method: Method, graph: Graph) -> float:
+        """Roughly the seconds that scoring `method` takes."""
+        return self.splits * (method.cost(graph) + 0.02 + 5e-5 * graph.n_nodes)
 
     def seed_of(self, index: int) -> int:
         return int(np.random.SeedSequence([self.split_seed, index]).generate_state(1)[0])

@@ -8,6 +8,7 @@ from embedlab.embedding import Embedding
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.labels import Labels
+from embedlab.methods.base import Method
 from embedlab.params import param
 from embedlab.progress import Progress
 from embedlab.tasks.base import Baseline, Outcome, Split, Task
@@ -71,28 +72,39 @@ class Classify(Task):
     def overlap(self) -> float:
         return (1 - self.train_share) / self.train_share
 
+    def cost(self, method: Method, graph: Graph) -> float:
+        shared = 0 if method.uses_labels else self.splits - 1
+        return super().cost(method, graph) - shared * method.cost(graph)
+
     def split(self, graph: Graph, index: int) -> Split:
         labels, seed = labels_of(graph), self.seed_of(index)
         random = np.random.default_rng(seed)
         # Evenly spaced picks from a queue sorted by class take the same share of every class.
         queue = random.permutation(labels.labelled)
         queue = queue[np.argsort(labels.codes[queue], kind="stable")]
-        size = int(np.clip(round(len(queue) * (1 - self.train_share)), 1, len(queue) - 2))
+        size = int(np.clip(round(len(queue) * (1 - self.train_share)), 2, len(queue) - 2))
         picks = (np.arange(size) * len(queue) + random.integers(len(queue))) // size
         held_out = np.sort(queue[picks])
         return Split(graph, graph.hiding_labels(held_out), held_out, seed)
+
+    def in_parts(self, outcome: Outcome) -> list[Outcome]:
+        rows, truth, predicted = (outcome.details[name] for name in ("rows", "truth", "predicted"))
+        classes = tuple(map(str, range(max(truth.max(), predicted.max()) + 1)))
+        nodes = np.random.default_rng(0).permutation(outcome.details["tested"])
+        parts = [np.isin(rows, part) for part in np.array_split(nodes, min(self.splits, len(nodes)))]
+        return [Confusion(classes, rows[part], truth[part], predicted[part]).outcome() for part in parts]
 
     def score(self, split: Split, embedding: Embedding, progress: Progress) -> Outcome:
         return self._classify(split, embedding.flat, progress)
 
     def baselines(self, graph: Graph) -> list[Baseline]:
         baselines = [
-            Baseline("majority", "Largest class", _majority),
-            Baseline("neighbours", "Neighbours' vote", _neighbours_vote),
-            Baseline("degree", "Degree alone", self._by_degree),
+            Baseline("Majority", _majority),
+            Baseline("Neighbours' vote", _neighbours_vote),
+            Baseline("Degree alone", self._by_degree),
         ]
         if graph.features is not None:
-            baselines.append(Baseline("features", "Raw features", self._by_features, uses_features=True))
+            baselines.append(Baseline("Raw features", self._by_features, uses_features=True))
         return baselines
 
     def _by_degree(self, split: Split, progress: Progress) -> Outcome:
@@ -102,11 +114,15 @@ class Classify(Task):
         return self._classify(split, split.visible.features, progress)
 
     def _classify(self, split: Split, table: Table, progress: Progress) -> Outcome:
-        known = labels_of(split.visible)
+        return _judge(split, self.votes(split.visible, table, split.held_out, split.seed, progress))
+
+    def votes(
+        self, graph: Graph, table: Table, rows: np.ndarray, seed: int, progress: Progress
+    ) -> np.ndarray:
+        """A score for each of `rows` and each class, learned from all labelled nodes of `graph`."""
+        known = labels_of(graph)
         members = known.members[known.labelled].toarray()
-        classifier = CLASSIFIERS[self.classifier]
-        scores = classifier(table[known.labelled], members, table[split.held_out], split.seed, progress)
-        return _judge(split, scores)
+        return CLASSIFIERS[self.classifier](table[known.labelled], members, table[rows], seed, progress)
 
 
 def labels_of(graph: Graph) -> Labels:
@@ -134,4 +150,8 @@ def _judge(split: Split, scores: np.ndarray) -> Outcome:
     widened = np.full((len(scores), len(truth.classes)), -np.inf)
     widened[:, [column[name] for name in labels_of(split.visible).classes]] = scores
     members = truth.members[split.held_out].toarray()
-    return Confusion.of_scores(truth.classes, split.held_out, members, widened).outcome()
+    outcome = Confusion.of_scores(truth.classes, split.held_out, members, widened).outcome()
+    # How sure and how right the first choice was, from which predictions get their confidence.
+    right = members[np.arange(len(members)), widened.argmax(axis=1)]
+    first_choices = {"tested": split.held_out, "sureness": widened.max(axis=1), "right": right}
+    return Outcome(outcome.metrics, {**outcome.details, **first_choices})

@@ -37,5 +37,14 @@ def kmeans(vectors: np.ndarray, clusters: int, seed: int = 0, starts: int = 10) 
         return _largest_first(model.fit_predict(unit_rows(vectors)))
 
 
+def modularity(adjacency: sparse.csr_array, groups: np.ndarray) -> float:
+    sources = np.repeat(groups, np.diff(adjacency.indptr))
+    inside, volumes = (
+        adjacency.data[sources == groups[adjacency.indices]].sum(),
+        np.bincount(sources, adjacency.data),
+    )
+    return float(inside / volumes.sum() - ((volumes / volumes.sum()) ** 2).sum())
+
+
 def _largest_first(groups: np.ndarray) -> np.ndarray:
     return np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]

@@ -95,14 +95,14 @@ def test_the_neighbours_vote_cannot_hear_held_out_neighbours():
     split = replace(
         Classify().split(graph, 0), held_out=np.array([0, 1]), visible=graph.hiding_labels([0, 1])
     )
-    assert baseline(graph, "neighbours", split).metrics["micro_f1"] == 0
+    assert baseline(graph, "neighbours_vote", split).metrics["micro_f1"] == 0
 
 
 def test_baselines_read_what_they_claim_to():
     hubs = nx.disjoint_union_all([nx.star_graph(3)] * 20)
     graph = graph_of(hubs, ["hub" if hubs.degree(node) > 1 else "leaf" for node in hubs])
     split = Classify().split(graph, 0)
-    assert baseline(graph, "degree", split).metrics["micro_f1"] == 1
+    assert baseline(graph, "degree_alone", split).metrics["micro_f1"] == 1
     assert baseline(graph, "majority", split).metrics["micro_f1"] == 0.75
 
 

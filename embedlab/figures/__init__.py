@@ -1,0 +1,1 @@
+"""Results in, Plotly or pyvis figures out."""

@@ -1,0 +1,105 @@
+"""Which colour each node gets. A class has the same colour in every figure."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from plotly.colors import sample_colorscale
+
+from embedlab.figures.style import GREY, PALETTE
+from embedlab.labels import Labels
+
+SHAPES = ("circle", "diamond")
+MOST_GROUPS = len(PALETTE) * len(SHAPES)
+UNKNOWN = "#c3c9d0"
+# Viridis without its darkest and lightest ends, which vanish on one theme or the other.
+SCALE = [[0, "#4b3b96"], [0.25, "#356fa3"], [0.5, "#21a08c"], [0.75, "#6cc558"], [1, "#e8cf20"]]
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    name: str
+    rows: np.ndarray
+    colour: str
+    shape: str = "circle"
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """Named groups or, where `values` is given, one group on a continuous scale."""
+
+    title: str
+    groups: tuple[Group, ...]
+    captions: np.ndarray
+    """Each node's class or value, as text."""
+    values: np.ndarray | None = None
+    logarithmic: bool = False
+
+    @classmethod
+    def plain(cls, nodes: int) -> "Colouring":
+        return cls("", (Group("nodes", np.arange(nodes), GREY),), np.full(nodes, "", object))
+
+    @classmethod
+    def of_labels(cls, title: str, labels: Labels) -> "Colouring":
+        """A node with several labels is drawn in the first."""
+        kept, codes = largest_classes(labels), labels.codes
+        groups = [
+            Group(labels.classes[code], np.flatnonzero(codes == code), *class_style(place))
+            for place, code in enumerate(kept)
+        ]
+        rest = Group(rest_name(labels), np.flatnonzero((codes >= 0) & ~np.isin(codes, kept)), GREY)
+        groups += [rest, Group("none", np.flatnonzero(codes < 0), UNKNOWN)]
+        captions = np.array([*labels.classes, ""], object)[codes]
+        for row in np.flatnonzero(labels.counts > 1):
+            start, stop = labels.members.indptr[row : row + 2]
+            captions[row] = ", ".join(labels.classes[code] for code in labels.members.indices[start:stop])
+        return cls(title, tuple(group for group in groups if len(group.rows)), captions)
+
+    @classmethod
+    def of_values(cls, title: str, values: np.ndarray, logarithmic: bool = False) -> "Colouring":
+        known = np.isfinite(values)
+        rising = np.flatnonzero(known)[np.argsort(values[known], kind="stable")]  # High ones on top.
+        groups = (Group(title, rising, ""), Group("none", np.flatnonzero(~known), UNKNOWN))
+        captions = np.where(known, np.char.mod("%.6g", values), "").astype(object)
+        scaled = np.log10(np.maximum(values, 1)) if logarithmic else values
+        return cls(title, tuple(group for group in groups if len(group.rows)), captions, scaled, logarithmic)
+
+    @classmethod
+    def of_column(cls, title: str, column: pd.Series) -> "Colouring":
+        """Numbers get a scale, unless they are a few whole ones, which are most likely codes."""
+        if column.dtype.kind in "fiu":
+            values = column.to_numpy(float, na_value=np.nan)
+            distinct = np.unique(values[np.isfinite(values)])
+            if len(distinct) > MOST_GROUPS or (distinct % 1).any():
+                return cls.of_values(title, values)
+        return cls.of_labels(title, Labels.from_column(column))
+
+    def colours_of(self, rows: np.ndarray) -> list[str]:
+        return [self._colours[row] for row in rows]
+
+    @cached_property
+    def _colours(self) -> np.ndarray:
+        colours = np.empty(len(self.captions), object)
+        for group in self.groups:
+            if group.colour or self.values is None:
+                colours[group.rows] = group.colour
+            else:
+                values = self.values[group.rows]
+                steps = (63 * (values - values.min()) / (np.ptp(values) or 1)).astype(int)
+                colours[group.rows] = np.array(sample_colorscale(SCALE, 64), object)[steps]
+        return colours
+
+
+def largest_classes(labels: Labels) -> np.ndarray:
+    """The classes that get a colour and a legend entry of their own, in their usual order."""
+    return np.sort(np.argsort(-labels.sizes, kind="stable")[:MOST_GROUPS])
+
+
+def rest_name(labels: Labels) -> str:
+    return f"{len(labels.classes) - MOST_GROUPS:,} smaller"
+
+
+def class_style(place: int) -> tuple[str, str]:
+    """The colour and marker shape of the class at `place` among the largest."""
+    return PALETTE[place % len(PALETTE)], SHAPES[place // len(PALETTE)]

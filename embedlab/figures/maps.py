@@ -1,0 +1,155 @@
+"""Maps of one graph, side by side. Every point carries its node's row as `customdata`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from embedlab.figures.colours import SCALE, Colouring, Group
+from embedlab.figures.style import GREY, MARK, Figure, axis_suffix, figure, grid, literal, panel_title
+from embedlab.graph import Graph, digest
+
+MOST_SVG_POINTS = 2500
+MOST_EDGES = 30_000
+MOST_SPOKES = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    title: str
+    points: np.ndarray
+    edges: bool = False
+    disk: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Highlight:
+    """Nodes that stay bright while the rest fade, and one node to ring and join to its neighbours."""
+
+    rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))
+    focus: int | None = None
+
+
+def columns_for(panels: int) -> int:
+    return panels if panels <= 4 else 3 if panels <= 6 else 4
+
+
+def rows_for(panels: int) -> int:
+    return -(-panels // columns_for(panels))
+
+
+def map_figure(
+    graph: Graph, panels: Sequence[Panel], colouring: Colouring, highlight: Highlight | None = None
+) -> Figure:
+    """One figure for all panels, as a browser allows only a few WebGL contexts."""
+    highlight = highlight or Highlight()
+    kind = "scatter" if graph.n_nodes * len(panels) <= MOST_SVG_POINTS else "scattergl"
+    size = float(np.clip(46 / (graph.n_nodes * max(len(panels) / 2, 1)) ** 0.28, 2.5, 13))
+    groups = [_group_trace(graph, group, colouring, highlight, size) for group in colouring.groups]
+    domains = grid(len(panels), columns_for(len(panels)), gap=0.012, headroom=0.17 / rows_for(len(panels)))
+
+    traces, axes = [], {}
+    for index, panel in enumerate(panels):
+        suffix = axis_suffix(index)
+        drawn = [_edges(graph, panel.points)] if panel.edges and graph.n_edges <= MOST_EDGES else []
+        drawn += [_rim()] * panel.disk
+        # Small groups are drawn last, so that large ones do not bury them.
+        for rank in np.argsort([-len(group.rows) for group in colouring.groups], kind="stable"):
+            x, y = panel.points[colouring.groups[rank].rows].T
+            drawn.append(groups[rank] | {"x": x, "y": y, "legendrank": rank, "uid": f"p{index}g{rank}"})
+            drawn[-1]["showlegend"] &= index == 0
+        if highlight.focus is not None:
+            drawn += _focus(graph, panel.points, highlight.focus, size)
+        traces += [trace | {"type": kind, "xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in drawn]
+        axes[f"xaxis{suffix}"] = {"domain": domains[index][0], "anchor": f"y{suffix}", "visible": False}
+        axes[f"yaxis{suffix}"] = {"domain": domains[index][1], "anchor": f"x{suffix}", "visible": False}
+        axes[f"yaxis{suffix}"]["scaleanchor"] = f"x{suffix}"
+
+    return figure(
+        traces,
+        **axes,
+        annotations=[
+            panel_title(panel.title, cell, 140 // max(columns_for(len(panels)), 3))
+            for panel, cell in zip(panels, domains, strict=True)
+        ],
+        showlegend=True,
+        legend={
+            "title": {"text": literal(colouring.title, 24), "font": {"size": 13}},
+            "uirevision": colouring.title,
+        },
+        coloraxis=_colour_axis(colouring),
+        dragmode="lasso",
+        plot_bgcolor="rgba(143,152,163,0.07)",
+        uirevision=graph.fingerprint,
+        selectionrevision=digest(highlight.rows),
+    )
+
+
+def _group_trace(
+    graph: Graph, group: Group, colouring: Colouring, highlight: Highlight, size: float
+) -> dict[str, Any]:
+    marker: dict[str, Any] = {"size": size, "symbol": group.shape, "color": group.colour, "opacity": 0.85}
+    if not group.colour and colouring.values is not None:
+        marker |= {"color": colouring.values[group.rows], "coloraxis": "coloraxis"}
+    names, captions = graph.names[group.rows].tolist(), colouring.captions[group.rows]
+    shown = {caption: f"<br>{literal(caption, 60)}" if caption else "" for caption in set(captions)}
+    trace = {
+        "mode": "markers",
+        "name": literal(group.name, 24),
+        "legendgroup": group.name,
+        "showlegend": bool(group.colour),
+        "marker": marker,
+        "customdata": group.rows,
+        "text": [literal(name, 60) + shown[caption] for name, caption in zip(names, captions, strict=True)],
+        "hoverinfo": "text",
+        "selected": {"marker": {"opacity": 1, "size": max(size, 6)}},
+        "unselected": {"marker": {"opacity": 0.22 if graph.n_nodes < 5000 else 0.06}},
+    }
+    if len(highlight.rows):
+        trace["selectedpoints"] = np.flatnonzero(np.isin(group.rows, highlight.rows)).tolist()
+    return trace
+
+
+def _lines(starts: np.ndarray, ends: np.ndarray, opacity: float) -> dict[str, Any]:
+    x, y = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2).T
+    line = {"width": 1, "color": f"rgba(143,152,163,{opacity:.2f})"}
+    return {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False}
+
+
+def _rim() -> dict[str, Any]:
+    angles = np.linspace(0, 2 * np.pi, 121)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    return _lines(circle[:-1], circle[1:], 0.9)
+
+
+def _edges(graph: Graph, points: np.ndarray) -> dict[str, Any]:
+    opacity = float(np.clip(6 / (graph.n_edges + 1) ** 0.45, 0.12, 0.55))
+    return _lines(points[graph.pairs[:, 0]], points[graph.pairs[:, 1]], opacity)
+
+
+def _focus(graph: Graph, points: np.ndarray, row: int, size: float) -> list[dict[str, Any]]:
+    ends = points[graph.neighbours(row)[:MOST_SPOKES]]
+    ring = {
+        "x": points[[row], 0],
+        "y": points[[row], 1],
+        "mode": "markers",
+        "marker": {"size": size + 11, "symbol": "circle-open", "color": MARK, "line": {"width": 2.5}},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+    return [_lines(np.broadcast_to(points[row], ends.shape), ends, 0.8), ring]
+
+
+def _colour_axis(colouring: Colouring) -> dict[str, Any]:
+    bar: dict[str, Any] = {
+        "title": {"text": literal(colouring.title, 24), "side": "right"},
+        "thickness": 10,
+        "len": 0.6,
+        "outlinewidth": 0,
+        "tickcolor": GREY,
+    }
+    if colouring.logarithmic:
+        ticks = np.outer(10 ** np.arange(7), [1, 3]).ravel()
+        bar |= {"tickvals": np.log10(ticks).tolist(), "ticktext": [f"{tick:,}" for tick in ticks]}
+    return {"colorscale": SCALE, "colorbar": bar}

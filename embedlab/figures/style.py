@@ -1,0 +1,131 @@
+"""What all figures share. They are plain Plotly dictionaries, which build far faster than objects."""
+
+import base64
+import html
+import json
+from typing import Any
+
+import numpy as np
+
+Figure = dict[str, Any]
+
+# Okabe and Ito's colours, then three of Paul Tol's: apart for colour-blind readers, on light and dark.
+PALETTE = (
+    "#2b7fc4", "#e69f00", "#009e73", "#cc79a7", "#d55e00",
+    "#56b4e9", "#d9c931", "#7a5cc7", "#a23a63", "#86cdb8",
+)  # fmt: skip
+ACCENT = PALETTE[0]
+GREY = "#8f98a3"
+MARK = "#e4572e"
+BLUES = [[0, "rgba(58,143,212,0.08)"], [1, "rgba(58,143,212,0.85)"]]
+FAINT = "rgba(143,152,163,0.22)"
+FONT = '"Source Sans", "Source Sans Pro", Helvetica, Arial, sans-serif'
+
+
+def literal(text: object, width: int | None = None) -> str:
+    """A user's text, which Plotly must not read as markup, cut to `width` characters."""
+    return html.escape(shortened(str(text), width), quote=False)
+
+
+def shortened(text: str, width: int | None) -> str:
+    return text if width is None or len(text) <= width else text[: width - 1] + "…"
+
+
+def figure(traces: list[dict[str, Any]], **layout: Any) -> Figure:
+    """A figure with no background of its own, so that it suits either theme."""
+    defaults = {
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "font": {"family": FONT, "size": 13},
+        "margin": {"l": 8, "r": 8, "t": 38, "b": 8},
+        "colorway": PALETTE,
+        "hovermode": "closest",
+        "hoverlabel": {"font": {"family": FONT}},
+        "dragmode": False,
+        "showlegend": False,
+        "legend": {
+            "orientation": "h",
+            "yref": "container",
+            "y": 0,
+            "yanchor": "bottom",
+            "x": 0.5,
+            "xanchor": "center",
+            "itemsizing": "constant",
+            "itemwidth": 30,
+        },
+    }
+    return {
+        "data": traces,
+        "layout": defaults | layout | {"legend": defaults["legend"] | layout.get("legend", {})},
+    }  # type: ignore[operator]
+
+
+def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    plain = {
+        "title": {"text": title, "standoff": 8, "font": {"size": 13}},
+        "gridcolor": FAINT,
+        "zeroline": False,
+        "automargin": True,
+    }
+    return plain | options
+
+
+def named_axis(names: list[str], title: str = "", width: int = 28, **options: Any) -> dict[str, Any]:
+    """An axis whose positions 0, 1, 2 carry names, which may repeat or look like numbers."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [literal(name, width) for name in names]}
+    return axis(title, showgrid=False, ticklabelstandoff=4, ticks="", **ticks) | options
+
+
+def grid(
+    count: int, columns: int, gap: float = 0.02, headroom: float = 0.06
+) -> list[tuple[list[float], list[float]]]:
+    """The x and y domains of `count` panels, row by row."""
+    rows = -(-count // columns)
+    width, height = (1 + gap) / columns, (1 + headroom) / rows
+    cells = [divmod(index, columns) for index in range(count)]
+    return [
+        (
+            [column * width, min((column + 1) * width - gap, 1)],
+            [max(1 - (row + 1) * height + headroom, 0), 1 - row * height],
+        )
+        for row, column in cells
+    ]
+
+
+def axis_suffix(panel: int) -> str:
+    return str(panel + 1) if panel else ""
+
+
+def panel_title(text: str, domains: tuple[list[float], list[float]], width: int = 44) -> dict[str, Any]:
+    """The first line of `text` in bold, and a second, if there is one, smaller."""
+    first, _, second = text.partition("\n")
+    details = f'<br><span style="font-size:11.5px">{literal(second, width)}</span>' * bool(second)
+    return {
+        "text": f"<b>{literal(first, width)}</b>{details}",
+        "hovertext": literal(text),
+        "x": sum(domains[0]) / 2,
+        "y": domains[1][1],
+        "xref": "paper",
+        "yref": "paper",
+        "xanchor": "center",
+        "yanchor": "bottom",
+        "showarrow": False,
+    }
+
+
+def outline(x: int, y: int) -> dict[str, Any]:
+    """A frame around one cell of a heatmap."""
+    corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
+    return {"type": "rect", "line": {"color": MARK, "width": 3}, **corners}
+
+
+def to_json(figure: Figure) -> str:
+    """JSON that is safe inside a script element, with arrays in Plotly's compact binary form."""
+    return json.dumps(figure, default=_typed_array, ensure_ascii=False).replace("<", "\\u003c")
+
+
+def _typed_array(array: np.ndarray | np.generic) -> object:
+    if array.ndim != 1 or array.dtype.kind not in "fiu":
+        return array.tolist()
+    kind = "i4" if array.dtype.kind in "iu" else "f4" if array.dtype == np.float32 else "f8"
+    return {"dtype": kind, "bdata": base64.b64encode(array.astype(f"<{kind}").tobytes()).decode()}

@@ -1,0 +1,88 @@
+"""A sweep's validation scores. Every cell carries its place in the sweep as `customdata`."""
+
+from typing import Any
+
+import numpy as np
+
+from embedlab.figures.curves import level_line
+from embedlab.figures.style import ACCENT, BLUES, Figure, axis, figure, literal, named_axis, outline
+from embedlab.runs.run import as_text
+from embedlab.runs.sweep import Sweep
+
+
+def sweep_figure(sweep: Sweep) -> Figure:
+    """A line for one parameter and a heatmap for two, with gaps where cells are still to come."""
+    values = [sweep.values_of(name) for name in sweep.varied]
+    places = [
+        tuple(
+            options.index(cell.method.values()[name])
+            for name, options in zip(sweep.varied, values, strict=True)
+        )
+        for cell in sweep.cells
+    ]
+    axes = [
+        named_axis(list(map(as_text, options)), name)
+        for name, options in zip(sweep.varied, values, strict=True)
+    ]
+    return _line(sweep, axes[0]) if len(values) == 1 else _heatmap(sweep, places, axes)
+
+
+def _line(sweep: Sweep, across: dict[str, Any]) -> Figure:
+    done = sorted(sweep.validation)
+    rows = [sweep.validation[place] for place in done]
+    metric = sweep.board.metric if rows else ""
+    line = {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": done,
+        "y": [row.mean(metric) for row in rows],
+        "error_y": {"array": [row.std(metric) for row in rows], "thickness": 1.2},
+        "marker": {"size": 11, "color": ACCENT},
+        "customdata": done,
+        "hovertext": [f"{literal(row.entrant.title)}<br>{row.text(metric)}" for row in rows],
+        "hoverinfo": "text",
+    }
+    best = sweep.board.best(sweep.baselines) if sweep.baselines else None
+    return figure(
+        [line],
+        xaxis=across | {"range": [-0.4, len(sweep.cells) - 0.6]},
+        yaxis=axis(f"{sweep.task.metrics.get(metric, 'Score')} on validation data"),
+        shapes=[level_line(best.mean(metric), f"Best baseline: {best.entrant.title}")] if best else [],
+    )
+
+
+def _heatmap(sweep: Sweep, places: list[tuple[int, ...]], axes: list[dict[str, Any]]) -> Figure:
+    shape = tuple(len(each["tickvals"]) for each in reversed(axes))
+    means, cells = np.full(shape, None), np.zeros(shape, int)
+    texts, hovers = np.full(shape, "", object), np.full(shape, "", object)
+    for place, row in sweep.validation.items():
+        at, metric = places[place][::-1], sweep.board.metric
+        means[at], cells[at] = row.mean(metric), place
+        texts[at] = f"<b>{row.mean(metric):.3f}</b><br>± {row.std(metric):.3f}"
+        hovers[at] = literal(row.entrant.title)
+    found = [row.mean(sweep.board.metric) for row in sweep.validation.values()] or [0]
+    noise = np.mean([row.std(sweep.board.metric) for row in sweep.validation.values()] or [0])
+    heatmap = {
+        "type": "heatmap",
+        "z": means,
+        "customdata": cells,
+        "text": texts,
+        "texttemplate": "%{text}" if max(shape) <= 9 else "",
+        "hovertext": hovers,
+        "hoverinfo": "text",
+        "hoverongaps": False,
+        "colorscale": BLUES,
+        # The scale spans at least four standard deviations, so that noise does not look like a pattern.
+        "zmin": min(*found, max(found) - 4 * noise - 1e-6),
+        "zmax": max(found),
+        "showscale": max(shape) > 9,
+        "xgap": 3,
+        "ygap": 3,
+    }
+    spans = [each | {"range": [-0.5, len(each["tickvals"]) - 0.5]} for each in axes]
+    return figure(
+        [heatmap],
+        xaxis=spans[0],
+        yaxis=spans[1],
+        shapes=[outline(*places[sweep.winner])] if sweep.test else [],
+    )

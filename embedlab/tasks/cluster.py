@@ -1,0 +1,119 @@
+"""Community detection: k-means on the vectors, judged by the labels and by modularity."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+
+from embedlab.embedding import Embedding
+from embedlab.graph import Graph
+from embedlab.kernels.threads import parallel_map
+from embedlab.methods.base import Method
+from embedlab.methods.spectral import Spectral
+from embedlab.params import param
+from embedlab.progress import Progress
+from embedlab.tasks.base import Baseline, Outcome, Split, Task
+from embedlab.tasks.classify import Classify
+from embedlab.tasks.partitions import kmeans, louvain, modularity
+
+COUNTS_TO_TRY = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50)
+MOST_CLUSTERS = 1000
+
+
+class Cluster(Task):
+    name = "cluster"
+    title = "Communities"
+    sealing = (
+        "The test embeds with fresh seeds, and is judged by the half of the labels that tuning never saw."
+    )
+    metrics: ClassVar = {"nmi": "NMI", "ari": "ARI", "modularity": "Modularity"}
+
+    clusters: int = param(
+        0,
+        "How many clusters; 0 means one for each class or, without labels, the number of highest modularity.",
+        high=MOST_CLUSTERS,
+        main=True,
+    )
+
+    def obstacle(self, graph: Graph) -> str | None:
+        return None if graph.n_edges else "A graph without edges has no communities."
+
+    def unfair_to(self, method: Method) -> str | None:
+        if method.uses_labels:
+            return f"{method.title} learns from labels here, so its clusters cannot be judged against them."
+        return None
+
+    def protocol(self, graph: Graph) -> str:
+        count = self._count(graph)
+        text = (
+            f"k-means, with 10 starts, divides the vectors into {count or 'a number of'} clusters"
+            f"{'' if count else ' chosen by modularity'}. The graph is embedded {self.splits} times, with "
+            "different seeds."
+        )
+        return text + " NMI and ARI count the nodes that have exactly one label." * bool(len(_judged(graph)))
+
+    def split(self, graph: Graph, index: int) -> Split:
+        return Split(graph, graph.with_label(None), _judged(graph), self.seed_of(index), reseed=index)
+
+    def seal(self, graph: Graph) -> tuple[Graph, list[Split]]:
+        """Tuning is judged by half of the labels; the test by the other half, and on fresh seeds."""
+        sealed = np.sort(np.random.default_rng(self.seed_of(0)).permutation(_judged(graph))[::2])
+        tests = [self.split(graph, self.splits + index) for index in range(self.splits)]
+        return graph.hiding_labels(sealed), [replace(test, held_out=sealed) for test in tests]
+
+    def score(self, split: Split, embedding: Embedding, progress: Progress) -> Outcome:
+        return _judge(split, self._divide(split, lambda count: embedding.flat, progress))
+
+    def baselines(self, graph: Graph) -> list[Baseline]:
+        return [
+            Baseline(
+                "Louvain", lambda split, _: _judge(split, louvain(split.visible.undirected, split.seed))
+            ),
+            Baseline("Spectral clustering", self._spectral),
+        ]
+
+    def _count(self, graph: Graph) -> int:
+        classes = len(graph.labels.classes) if graph.labels and len(_judged(graph)) else 0
+        return min(self.clusters or classes, graph.n_nodes)
+
+    def _divide(
+        self, split: Split, vectors_for: Callable[[int], np.ndarray], progress: Progress
+    ) -> np.ndarray:
+        def quality(count: int) -> float:
+            progress.update(count / COUNTS_TO_TRY[-1] * 0.7, f"Trying {count} clusters")
+            return modularity(
+                split.visible.undirected, kmeans(vectors_for(count), count, split.seed, starts=2)
+            )
+
+        count = self._count(split.whole)
+        if not count:
+            counts = [count for count in COUNTS_TO_TRY if count <= split.whole.n_nodes]
+            count = counts[int(np.argmax(parallel_map(quality, counts)))]
+        progress.update(0.7, "Clustering")
+        return kmeans(vectors_for(count), count, split.seed)
+
+    def _spectral(self, split: Split, progress: Progress) -> Outcome:
+        widest = max(self._count(split.whole) or COUNTS_TO_TRY[-1], 2)
+        vectors = Spectral(dim=widest).embed(split.visible, split.seed).vectors
+        return _judge(split, self._divide(split, lambda count: vectors[:, :count], progress))
+
+
+def _judged(graph: Graph) -> np.ndarray:
+    """The nodes whose labels clusters are compared with."""
+    if graph.labels is None or Classify().obstacle(graph):
+        return np.empty(0, int)
+    return np.flatnonzero(graph.labels.counts == 1)
+
+
+def _judge(split: Split, groups: np.ndarray) -> Outcome:
+    from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+
+    metrics = {}
+    if split.whole.labels and len(split.held_out):
+        pair = split.whole.labels.codes[split.held_out], groups[split.held_out]
+        metrics = {
+            "nmi": float(normalized_mutual_info_score(*pair)),
+            "ari": float(adjusted_rand_score(*pair)),
+        }
+    return Outcome(metrics | {"modularity": modularity(split.whole.undirected, groups)}, {"groups": groups})

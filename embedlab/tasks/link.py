@@ -1,0 +1,149 @@
+"""Link prediction: hide some edges before embedding, and tell them from pairs that have none."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import minimum_spanning_tree
+
+from embedlab.embedding import Embedding
+from embedlab.graph import Graph
+from embedlab.methods.base import Method
+from embedlab.params import param
+from embedlab.progress import Progress
+from embedlab.tasks.base import Baseline, Outcome, Split, Task
+from embedlab.tasks.classifiers import logistic
+from embedlab.tasks.pairs import HEURISTICS, count_unlinked, pair_codes, unlinked_pairs
+
+OPERATORS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
+    "mean": lambda first, second: (first + second) / 2,
+    "hadamard": lambda first, second: first * second,
+    "l1": lambda first, second: np.abs(first - second),
+    "l2": lambda first, second: (first - second) ** 2,
+}
+FEWEST_PAIRS = 10
+MOST_TEACHING_EDGES = 20_000
+
+
+class EdgeTask(Task):
+    """A task that holds out edges."""
+
+    held_share: float = param(
+        0.1,
+        "The share of the edges that is hidden before embedding.",
+        low=0.001,
+        high=0.9,
+        stops=(0.05, 0.1, 0.15, 0.2, 0.3, 0.5),
+        main=True,
+    )
+    keep_connected: bool = param(
+        False, "Never hide the last path between two nodes, which makes the test easier."
+    )
+
+    def obstacle(self, graph: Graph) -> str | None:
+        if min(graph.n_edges, count_unlinked(graph)) < FEWEST_PAIRS:
+            return (
+                f"{self.title} needs at least {FEWEST_PAIRS} edges, and as many pairs of nodes without one."
+            )
+        if self.keep_connected and len(self.hidden_edges(graph, np.random.default_rng(0))) < 2:
+            return "Hardly any edge can be hidden without cutting this graph apart. Turn keep_connected off."
+        return None
+
+    def unfair_to(self, method: Method) -> str | None:
+        if method.precomputed:
+            return f"{method.title} was made elsewhere and may have seen every edge, so none can be held out."
+        return None
+
+    @property
+    def overlap(self) -> float:
+        return self.held_share / (1 - self.held_share)
+
+    def hidden_edges(self, graph: Graph, random: np.random.Generator) -> np.ndarray:
+        edges = random.permutation(graph.pairs)
+        if self.keep_connected:
+            ranks = sparse.csr_array((np.arange(1.0, len(edges) + 1), tuple(edges.T)), graph.adjacency.shape)
+            edges = random.permutation(np.delete(edges, minimum_spanning_tree(ranks).data.astype(int) - 1, 0))
+        return edges[: max(round(self.held_share * graph.n_edges), 2)]
+
+
+class Link(EdgeTask):
+    name = "link"
+    title = "Link prediction"
+    metrics: ClassVar = {"auc": "AUC", "ap": "Average precision"}
+
+    scoring: str = param(
+        "decoder",
+        "How a pair is scored: by the method's own decoder, which is cosine for most, or by logistic "
+        "regression on a combination of the two vectors.",
+        choices=("decoder", *OPERATORS),
+        main=True,
+    )
+
+    def protocol(self, graph: Graph) -> str:
+        share = len(self.hidden_edges(graph, np.random.default_rng(0))) / graph.n_edges
+        how = "the method's decoder (cosine, unless it has its own)"
+        if self.scoring in OPERATORS:
+            how = f"logistic regression on the {self.scoring} operator, fitted to the remaining edges"
+        return (
+            f"{share:.0%} of the edges are hidden before embedding, and ranked against as many unlinked "
+            f"pairs by {how}, in {self.splits} splits that all methods share."
+        )
+
+    def split(self, graph: Graph, index: int) -> Split:
+        """Each held-out row is two nodes, then 1 if they are linked and 0 if not."""
+        random = np.random.default_rng(self.seed_of(index))
+        hidden = self.hidden_edges(graph, random)
+        unlinked = unlinked_pairs(graph, min(len(hidden), count_unlinked(graph) // 2), random)
+        held_out = np.vstack([np.insert(hidden, 2, 1, axis=1), np.insert(unlinked, 2, 0, axis=1)])
+        return Split(graph, graph.hiding_edges(hidden), held_out, self.seed_of(index))
+
+    def in_parts(self, outcome: Outcome) -> list[Outcome]:
+        truth, scores = outcome.details["truth"], outcome.details["scores"]
+        count = min(self.splits, int(np.bincount(truth).min()))
+        return [ranking_outcome(truth[start::count], scores[start::count]) for start in range(count)]
+
+    def score(self, split: Split, embedding: Embedding, progress: Progress) -> Outcome:
+        pairs = split.held_out[:, :2]
+        if self.scoring not in OPERATORS:
+            return _judge(split, embedding.pair_similarities(pairs))
+
+        def combined(pairs: np.ndarray) -> np.ndarray:
+            return OPERATORS[self.scoring](embedding.flat[pairs[:, 0]], embedding.flat[pairs[:, 1]])
+
+        teaching, linked = teaching_pairs(split)
+        members = np.column_stack([~linked, linked])
+        return _judge(
+            split, logistic(combined(teaching), members, combined(pairs), split.seed, progress)[:, 1]
+        )
+
+    def baselines(self, graph: Graph) -> list[Baseline]:
+        return [Baseline(title, partial(_by_heuristic, heuristic)) for title, heuristic in HEURISTICS.items()]
+
+
+def teaching_pairs(split: Split) -> tuple[np.ndarray, np.ndarray]:
+    """Visible edges and fresh unlinked pairs, none of them held out, and which are the edges."""
+    random = np.random.default_rng([split.seed, 1])
+    edges = random.permutation(split.visible.pairs)[:MOST_TEACHING_EDGES]
+    unlinked = unlinked_pairs(split.whole, len(edges) + len(split.held_out), random)
+    unlinked = unlinked[~np.isin(pair_codes(unlinked), pair_codes(split.held_out[:, :2]))][: len(edges)]
+    return np.vstack([edges, unlinked]), np.arange(len(edges) + len(unlinked)) < len(edges)
+
+
+def ranking_outcome(truth: np.ndarray, scores: np.ndarray) -> Outcome:
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
+    metrics = {
+        "auc": float(roc_auc_score(truth, scores)),
+        "ap": float(average_precision_score(truth, scores)),
+    }
+    return Outcome(metrics, {"truth": truth, "scores": scores})
+
+
+def _by_heuristic(heuristic: Callable[[Graph, np.ndarray], np.ndarray], split: Split, _: Progress) -> Outcome:
+    return _judge(split, heuristic(split.visible, split.held_out[:, :2]))
+
+
+def _judge(split: Split, scores: np.ndarray) -> Outcome:
+    return ranking_outcome(split.held_out[:, 2].astype(bool), scores)

@@ -1,0 +1,97 @@
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import stats
+
+from embedlab.methods import registry
+from embedlab.progress import SILENT
+from embedlab.runs.run import Run
+from embedlab.runs.scoring import score
+from embedlab.tasks.link import OPERATORS, Link, teaching_pairs
+from embedlab.tasks.pairs import HEURISTICS, pair_codes, unlinked_pairs
+from embedlab.tasks.suggest import Suggest, proposed_pairs
+from tests.making import communities, embedding_of, graph_of
+
+NETWORKX = {
+    "Common neighbours": lambda network, pairs: [
+        (*pair, len(nx.common_neighbors(network, *pair))) for pair in pairs
+    ],
+    "Jaccard": nx.jaccard_coefficient,
+    "Adamic-Adar": nx.adamic_adar_index,
+    "Resource allocation": nx.resource_allocation_index,
+    "Preferential attachment": nx.preferential_attachment,
+}
+
+
+@pytest.mark.parametrize("name", HEURISTICS)
+def test_heuristics_agree_with_networkx(name):
+    network = nx.barabasi_albert_graph(70, 3, seed=0)
+    pairs = list(nx.non_edges(network))
+    expected = [value for *_, value in NETWORKX[name](network, pairs)]
+    assert HEURISTICS[name](graph_of(network), np.array(pairs)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("density", [0.1, 0.5, 0.95])
+def test_unlinked_pairs_are_exactly_the_non_edges(density):
+    network = nx.gnp_random_graph(25, density, seed=1)
+    drawn = unlinked_pairs(graph_of(network), 10_000, np.random.default_rng(0))
+    assert sorted(map(tuple, drawn.tolist())) == sorted(tuple(sorted(pair)) for pair in nx.non_edges(network))
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_no_held_out_pair_is_in_any_training_input(directed):
+    graph = graph_of(nx.gnp_random_graph(60, 0.2, seed=0, directed=directed))
+    split = Link().split(graph, 0)
+    first, second, linked = split.held_out.T
+    assert linked.sum() == (1 - linked).sum() == round(graph.n_edges / 10)
+    assert ((graph.undirected[first, second] > 0) == linked).all()
+    assert not split.visible.adjacency[first, second].any()
+    assert not split.visible.adjacency[second, first].any()
+    assert split.visible.n_edges == graph.n_edges - linked.sum()
+    assert split.visible.ids.equals(graph.ids)
+    assert not np.isin(pair_codes(teaching_pairs(split)[0]), pair_codes(split.held_out[:, :2])).any()
+
+
+def test_keep_connected_cuts_nothing_apart():
+    graph = graph_of(nx.connected_watts_strogatz_graph(80, 4, 0.2, seed=0))
+    visible = Link(keep_connected=True, held_share=0.5).split(graph, 0).visible
+    assert visible.n_edges == 80
+    assert nx.is_connected(nx.from_scipy_sparse_array(visible.undirected))
+
+
+def test_auc_is_the_mann_whitney_statistic_of_the_cosines():
+    graph = communities()
+    vectors = np.random.default_rng(0).normal(size=(90, 4)) + 2 * np.eye(4)[graph.labels.codes]
+    split = Link().split(graph, 0)
+    first, second, linked = split.held_out.T
+    lengths = np.linalg.norm(vectors, axis=1)
+    cosines = (vectors[first] * vectors[second]).sum(axis=1) / lengths[first] / lengths[second]
+    wins = stats.mannwhitneyu(cosines[linked == 1], cosines[linked == 0]).statistic
+    outcome = Link().score(split, embedding_of(graph, vectors), SILENT)
+    assert outcome.metrics["auc"] == pytest.approx(wins / linked.sum() ** 2)
+
+
+@pytest.mark.parametrize("scoring", OPERATORS)
+def test_all_operators_but_the_mean_see_communities(scoring):
+    graph, task = communities(size=60), Link(scoring=scoring)
+    outcome = task.score(task.split(graph, 0), embedding_of(graph, np.eye(3)[graph.labels.codes]), SILENT)
+    assert outcome.metrics["auc"] == pytest.approx(0.5 if scoring == "mean" else 0.86, abs=0.07)
+
+
+@pytest.mark.parametrize("name", registry())
+def test_no_method_finds_links_in_a_random_graph(name):
+    graph = graph_of(nx.gnm_random_graph(250, 2500, seed=0), ["a", "b"] * 125)
+    board = score(graph, [Run(graph, registry()[name]())], Link(splits=2, held_share=0.2), baselines=())
+    assert board.runs[0].mean("auc") == pytest.approx(0.5, abs=0.06)
+
+
+def test_proposals_are_unlinked_pairs_two_or_three_steps_apart():
+    network = nx.connected_watts_strogatz_graph(200, 4, 0.1, seed=0)
+    pairs = proposed_pairs(graph_of(network), 0).tolist()
+    assert {nx.shortest_path_length(network, *pair) for pair in pairs} == {2, 3}
+
+
+def test_suggestions_are_no_better_than_chance_on_a_random_graph():
+    graph = graph_of(nx.gnm_random_graph(400, 3000, seed=0))
+    board = score(graph, [Run(graph, registry()["spectral"]())], Suggest())
+    assert all(row.mean("precision") < 0.04 for row in board.rows)
