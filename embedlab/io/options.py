@@ -1,0 +1,59 @@
+"""The choices that reading leaves to the user. Pages and the command line are generated from them."""
+
+from collections.abc import Mapping
+from typing import Self
+
+from embedlab.params import Settings, param
+
+NONE = "none"
+_ANSWERS = ("auto", "yes", "no")
+_SPELLINGS = {"true": "yes", "false": "no"}
+
+
+class ReadOptions(Settings):
+    """An empty text or `auto` leaves the choice to a guess, which the report then states."""
+
+    name = "reading"
+
+    source_column: str = param("", "The column where edges start, by name or number.", main=True)
+    target_column: str = param("", "The column where edges end, by name or number.", main=True)
+    weight: str = param("", "The column of edge weights, or 'none' to ignore weights.", main=True)
+    directed: str = param("auto", "Whether edges have a direction; auto follows the file.", choices=_ANSWERS)
+    id: str = param("", "The column of the node table that holds the ids.", main=True)
+    label: str = param("", "The node column that holds the classes, or 'none'.", main=True)
+    name_column: str = param("", "The node column that holds display names, or 'none'.")
+    feature_columns: str = param("", "Node columns to turn into features, joined by commas, or 'all'.")
+    extra_nodes: str = param(
+        "auto",
+        "Whether ids found only in the node table become isolated nodes; auto says yes if the table "
+        "lists the whole graph and at most as many others.",
+        choices=_ANSWERS,
+    )
+    header: str = param("auto", "Whether the edge table's first row names its columns.", choices=_ANSWERS)
+    layout: str = param(
+        "auto",
+        "Whether a table's row is an edge, a node with its neighbours, or a row of a matrix.",
+        choices=("auto", "edges", "adjacency", "matrix"),
+    )
+    separator: str = param(
+        "auto",
+        "What stands between the columns of the edge table.",
+        choices=("auto", "comma", "semicolon", "tab", "space", "pipe"),
+    )
+    decimal: str = param("auto", "The decimal mark of numbers.", choices=("auto", "point", "comma"))
+    encoding: str = param("", "The encoding of text files, such as cp1251 or shift_jis.")
+    sheet: str = param("", "The sheet of a workbook, or the file of an archive, that holds the edges.")
+    min_weight: float = param(0.0, "Drop edges that weigh less than this.")
+    min_degree: int = param(0, "Drop nodes until all that remain have this many neighbours.")
+    largest_component: bool = param(False, "Keep only the largest connected component.")
+
+    @classmethod
+    def of(cls, values: Mapping[str, object]) -> Self:
+        """Also takes Python's spellings: True and False for yes and no, and `weight=None`."""
+        given = {name: value for name, value in values.items() if value is not None}
+        if values.get("weight", "") is None:
+            given["weight"] = NONE
+        for name, declared in cls.params().items():
+            if name in given and declared.choices == _ANSWERS:
+                given[name] = _SPELLINGS.get(str(given[name]).lower(), given[name])
+        return super().of(given)
