@@ -29,7 +29,14 @@ class Poincare(Method):
         "nodes settle near the centre and specific ones near the rim, so a few dimensions are enough."
     )
     paper = "Nickel and Kiela, Poincaré Embeddings for Learning Hierarchical Representations, NeurIPS 2017"
-    paper_settings: ClassVar = {"dim": 5, "epochs": 300, "negatives": 50, "burn_in": 20, "directed": True}
+    paper_settings: ClassVar = {
+        "dim": 5,
+        "epochs": 300,
+        "negatives": 50,
+        "burn_in": 20,
+        "directed": True,
+        "learning_rate": 0.06,  # falling to 0, so on average the authors' 0.3 for a batch of ten pairs
+    }
 
     dim: int = param(
         10,
@@ -60,7 +67,7 @@ class Poincare(Method):
         "The size of the first training steps after the burn-in, which then shrink steadily to nothing.",
         low=1e-5,
         high=2,
-        stops=(0.01, 0.03, 0.1, 0.15, 0.3, 0.5, 1),
+        stops=(0.015, 0.03, 0.06, 0.1, 0.15, 0.3, 0.5, 1),
     )
     burn_in: int = param(
         10,

@@ -1,0 +1,47 @@
+"""PTE: second-order LINE on three graphs that share their contexts, one of them made of labels."""
+
+from typing import ClassVar
+
+import numpy as np
+from scipy import sparse
+
+from embedlab.graph import Graph
+from embedlab.kernels.pairs import Pairs, train
+from embedlab.methods.base import Fitting
+from embedlab.methods.sampling import PairMethod
+from embedlab.params import param
+
+
+class Pte(PairMethod):
+    name = "pte"
+    title = "PTE"
+    idea = (
+        "Reads each node's neighbourhood as a short document, and learns vectors that predict its edges and "
+        "its known label at once. Nodes found around the same class get similar vectors."
+    )
+    paper = (
+        "Tang, Qu and Mei, PTE: Predictive Text Embedding through Large-scale Heterogeneous Text Networks, "
+        "KDD 2015"
+    )
+    paper_settings: ClassVar = {"dim": 100, "samples": 200, "learning_rate": 0.025}
+
+    use_labels: bool = param(
+        True,
+        "Let the known labels shape the vectors; a test never shows it the labels it asks for.",
+        main=True,
+    )
+
+    def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
+        edges, n = graph.undirected, graph.n_nodes
+        # A node counts in its own document as much as a typical neighbour, whatever the unit of weight.
+        documents = edges + edges.data.mean() * sparse.eye_array(n, format="csr")
+        graphs = [edges, documents]
+        if self.use_labels and graph.labels is not None:
+            graphs.append(sparse.csr_array(graph.labels.members.T @ documents))
+        # The first n rows of the table are the words. Each graph's own side follows.
+        sources = [Pairs.of(weights, n * (1 + index), 0) for index, weights in enumerate(graphs)]
+        trainer = self.trainer("Skip-gram", sources, self.dim, fitting.seed)
+        means = (sparse.diags_array(1 / documents.sum(axis=1)) @ documents).astype(np.float32)
+        return train(
+            [trainer], self.draws(graph), self.learning_rate, fitting, lambda: means @ trainer.vectors[:n]
+        )
