@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar, Self, dataclass_transform
@@ -11,6 +11,18 @@ from embedlab.errors import EmbedlabError, unknown
 
 Value = bool | int | float | str
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+class Given(str):
+    """An object from Python in the place of a choice. The text names its content, for cache keys."""
+
+    content: Any
+
+    @classmethod
+    def of(cls, text: str, content: Any) -> Self:
+        given = cls(text)
+        given.content = content
+        return given
 
 
 @dataclass(frozen=True)
@@ -25,10 +37,18 @@ class Param:
     stops: tuple[float, ...] = ()
     main: bool = False
     column: bool = False
+    adopt: Callable[[object], Given] | None = None
     name: str = ""
+
+    def field(self) -> Any:
+        return dataclasses.field(default=self.default, metadata={"param": self})
 
     def parse(self, value: object) -> Value:
         """`value`, which may be text from a command line, in this parameter's type and range."""
+        if self.adopt and isinstance(value, Given):
+            return value
+        if self.adopt and not isinstance(value, str):
+            return self.adopt(value)
         if isinstance(self.default, bool):
             if str(value).lower() in _TRUTH:
                 return _TRUTH[str(value).lower()]
@@ -81,15 +101,16 @@ def param(
     stops: tuple[float, ...] = (),
     main: bool = False,
     column: bool = False,
+    adopt: Callable[[object], Given] | None = None,
 ) -> Any:
     """Declare a field of `Settings`.
 
     `low` and `high` bound what is accepted. `stops` are the values worth trying: a slider's
     positions and a sweep's grid. `main` parameters are shown first; the rest are folded away.
-    A `column` parameter names a column of the node table, or is empty.
+    A `column` parameter names a column of the node table, or is empty. `adopt` takes in a value that
+    is not text, such as a matrix.
     """
-    declared = Param(default, help, low, high, choices, stops, main, column)
-    return dataclasses.field(default=default, metadata={"param": declared})
+    return Param(default, help, low, high, choices, stops, main, column, adopt).field()
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)

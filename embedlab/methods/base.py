@@ -41,8 +41,6 @@ class Method(Settings):
     idea: ClassVar[str]
     """The method in a sentence or two, for people who have not read the paper."""
     paper: ClassVar[str]
-    precomputed: ClassVar[bool] = False
-    """True for vectors made elsewhere, from which nothing can be held out."""
     paper_settings: ClassVar[Mapping[str, Value]] = {}
     """The published settings, where they differ from our defaults."""
 
@@ -62,6 +60,16 @@ class Method(Settings):
     def space(self) -> Space:
         """How near vectors are told from far ones, and how edges are decoded."""
         return COSINE
+
+    @property
+    def inner(self) -> "Method | None":
+        """The configured method that a wrapper wraps."""
+        return None
+
+    @property
+    def precomputed(self) -> bool:
+        """True for vectors or a matrix made elsewhere, from which nothing can be held out."""
+        return False
 
     @property
     def uses_labels(self) -> bool:

@@ -1,0 +1,102 @@
+"""FastRP: a sparse random projection of the powers of P.
+
+U_r = P^r diag(d^β) R. Z is the weighted sum of U_1 to U_4, with standardised columns.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import sparse
+
+from embedlab.graph import Graph
+from embedlab.kernels.operators import times
+from embedlab.methods.base import Fitting, Method
+from embedlab.methods.factorising import FAMILY
+from embedlab.methods.matrices import power, scaled, transitions, unit_mean
+from embedlab.params import param
+
+DENSEST = 3
+"""One entry in three is the densest projection, and about three in a row the fewest that serve."""
+
+
+def _weight(default: float, steps: str, main: bool = False) -> Any:
+    text = f"How much the nodes {steps} away count."
+    return param(default, text, high=1000, stops=(0, 0.25, 1, 4, 16, 64), main=main)
+
+
+class FastRP(Method):
+    name = "fastrp"
+    title = "FastRP"
+    family = FAMILY
+    idea = (
+        "Gives every node a random vector and averages those over its neighbours a few times. Nodes with "
+        "the same surroundings end up with the same average, and nothing is trained."
+    )
+    paper = "Chen et al., Fast and Accurate Network Embeddings via Very Sparse Random Projection, CIKM 2019"
+    paper_settings: ClassVar = {
+        "dim": 512,
+        "beta": -0.628,
+        "normalise": False,
+        "weight_1": 1.0,
+        "weight_2": 1.0,
+        "weight_3": 7.81,
+        "weight_4": 45.28,
+    }
+
+    beta: float = param(
+        -0.6,
+        "A node's random vector is scaled by its degree to this power; below 0, hubs count less.",
+        low=-2,
+        high=2,
+        stops=(-1.5, -1, -0.8, -0.6, -0.3, 0, 0.5),
+        main=True,
+    )
+    weight_1: float = _weight(0.0, "one step", main=True)
+    weight_2: float = _weight(0.0, "two steps")
+    weight_3: float = _weight(1.0, "three steps")
+    weight_4: float = _weight(4.0, "four steps", main=True)
+    normalise: bool = param(True, "Bring each step's vectors to length 1 before they are weighted.")
+
+    @property
+    def weights(self) -> tuple[float, ...]:
+        return self.weight_1, self.weight_2, self.weight_3, self.weight_4
+
+    def obstacle(self, graph: Graph) -> str | None:
+        if not any(self.weights):
+            return "All four weights are 0, so nothing counts. Raise one of them."
+        return super().obstacle(graph)
+
+    def cost(self, graph: Graph) -> float:
+        return 0.005 + self.dim * (5e-10 * graph.n_edges + 1.2e-8 * graph.n_nodes)
+
+    def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
+        start = projection(graph.n_nodes, self.dim, np.random.default_rng(fitting.seed))
+        total = np.zeros_like(start)
+        for step, table in enumerate(self.powers(unit_mean(self.edges(graph)), start)):
+            fitting.update(step / len(self.weights), "Averaging over neighbours")
+            if weight := self.weights[step]:
+                squares = np.einsum("ij,ij->i", table, table) if self.normalise else np.ones(1)
+                total += table * (weight * power(squares, -0.5)).astype(np.float32)[:, None]
+        total -= total.mean(axis=0, dtype=np.float64).astype(np.float32)
+        total *= power(np.einsum("ij,ij->j", total, total) / len(total), -0.5).astype(np.float32)
+        return total
+
+    def powers(self, edges: sparse.csr_array, table: np.ndarray) -> Iterator[np.ndarray]:
+        """U_1 to U_4."""
+        walk = transitions(edges)
+        first, onward = times(scaled(walk, columns=power(edges.sum(axis=1), self.beta))), times(walk)
+        for multiply in (first, onward, onward, onward):
+            table = multiply(table)
+            yield table
+
+
+def projection(size: int, dim: int, random: np.random.Generator) -> np.ndarray:
+    """R, with E[R R^T] = I. One entry in sqrt(size) is not 0, unless that would leave rows empty."""
+    sparsity = round(math.sqrt(size))
+    if not DENSEST <= sparsity <= dim / DENSEST:
+        sparsity = DENSEST
+    faces = np.zeros(2 * sparsity, np.float32)
+    faces[:2] = np.array([1, -1]) * math.sqrt(sparsity / dim)
+    return faces[random.integers(len(faces), size=(size, dim), dtype=np.uint16)]

@@ -1,0 +1,80 @@
+"""NetSMF: estimate NetMF's matrix from a sample of paths, and factorise its logarithm.
+
+The paper draws an edge and walks out from both ends, r steps in all. A walk is reversible, so the two
+ends are distributed as a node drawn by degree and the node r steps on. We draw them in that way: one
+walk then gives a path of every length, and counts merge row by row.
+"""
+
+from typing import ClassVar
+
+import numpy as np
+from scipy import sparse
+
+from embedlab.graph import Graph
+from embedlab.kernels.operators import Operator, times
+from embedlab.kernels.random import new_key
+from embedlab.kernels.rows import row_blocks, visit_shares
+from embedlab.kernels.walks import Walker
+from embedlab.methods.base import Fitting
+from embedlab.methods.factorising import Factorisation, negatives_param, note_if_empty, too_many, window_param
+from embedlab.methods.matrices import power, scaled
+from embedlab.params import param
+from embedlab.progress import Progress
+
+BLOCK_STEPS = 2**20
+
+
+class NetSMF(Factorisation):
+    name = "netsmf"
+    title = "NetSMF"
+    idea = (
+        "Estimates NetMF's table from a sample of short paths. The table stays sparse, so the work grows "
+        "with the edges and not with all pairs of nodes."
+    )
+    paper = "Qiu et al., NetSMF: Large-Scale Network Embedding as Sparse Matrix Factorization, WWW 2019"
+    paper_settings: ClassVar = {"samples": 1000}
+
+    samples: int = param(
+        5,
+        "How many paths of each length are drawn for each end of an edge; more come closer to NetMF.",
+        low=1,
+        high=10_000,
+        stops=(1, 2, 5, 10, 20, 50, 100),
+        main=True,
+    )
+    window: int = window_param()
+    negatives: float = negatives_param()
+
+    def paths(self, graph: Graph) -> int:
+        return 2 * graph.n_edges * self.samples * self.window
+
+    def obstacle(self, graph: Graph) -> str | None:
+        entries = min(2 * self.paths(graph), graph.n_nodes**2)
+        return super().obstacle(graph) or too_many(entries, "Lower samples or window.")
+
+    def cost(self, graph: Graph) -> float:
+        entries = min(self.paths(graph), graph.n_nodes**2) / 2
+        return 0.02 + 3e-9 * self.paths(graph) + 6e-8 * entries + self.factor_cost(graph, entries, self.dim)
+
+    def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
+        matrix = self.estimate(graph, fitting.seed, fitting.part(0, 0.5))
+        matrix.data = np.log(np.maximum(matrix.data, 1))
+        matrix.eliminate_zeros()
+        note_if_empty(matrix, fitting)
+        width = self.width(fitting, graph.n_nodes)
+        return self.factor(
+            Operator.symmetric(graph.n_nodes, times(matrix)), width, fitting, fitting.part(0.5, 1)
+        )
+
+    def estimate(self, graph: Graph, seed: int, progress: Progress) -> sparse.csr_array:
+        """A symmetric matrix whose expectation is NetMF's M."""
+        edges = self.edges(graph)
+        walker, key, strengths = Walker.on(edges), new_key(np.random.default_rng(seed)), edges.sum(axis=1)
+        scale = (strengths.sum() / (2 * self.negatives) * power(strengths, -1)).astype(np.float32)
+
+        def block(rows: np.ndarray) -> sparse.csr_array:
+            return scaled(visit_shares(walker, rows, self.samples, self.window, key), columns=scale)
+
+        size = BLOCK_STEPS * graph.n_nodes // self.paths(graph) + 1
+        half = sparse.vstack(row_blocks(block, graph.n_nodes, size, progress, "Sampling paths"), format="csr")
+        return half + half.T
