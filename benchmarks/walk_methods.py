@@ -18,9 +18,10 @@ METHODS: dict[str, dict[str, float]] = {"deepwalk": {}, "node2vec": {"p": 0.5, "
 
 OURS = Contender("embedlab", "embedlab_method.py")
 PEERS = {
-    "grape": Contender("GRAPE", "grape_walks.py", ("ensmallen==0.8.100", "embiggen==0.11.96")),
+    # Later builds of ensmallen stop at an illegal instruction in node2vec on AMD Zen 3.
+    "grape": Contender("GRAPE", "grape_walks.py", ("ensmallen==0.8.98", "embiggen==0.11.96")),
     "gensim": Contender("gensim", "gensim_walks.py", ("gensim==4.4.0",)),
-    "pecanpy": Contender("PecanPy", "pecanpy_walks.py", ("pecanpy==2.0.9", "gensim==4.4.0")),
+    "pecanpy": Contender("PecanPy", "pecanpy_walks.py", ("pecanpy==2.0.9", "numpy==1.26.4", "gensim==4.4.0")),
 }
 
 

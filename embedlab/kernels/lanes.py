@@ -46,31 +46,17 @@ class Work(NamedTuple):
 def train_batches(model: Model, layout: Layout, plan: Plan, work: Work, tile: Tile) -> None:
     """Do `work`, together with every other thread that was given it. `tile` is this thread's own."""
     while True:
-        ticket = tickets.take(work.queue)
-        batch, task = divmod(ticket, layout.lanes + work.threads)
-        if batch >= len(plan.rows):
+        batch, task = tickets.take(work.queue, len(plan.rows), layout.lanes, work.threads)
+        if batch == len(plan.rows):
             return
         if task < layout.lanes:
-            tickets.wait(work.queue, ticket - task)
-            _copy(
-                model,
-                layout.n_rows,
-                plan.origins[batch],
-                plan.bounds[batch, task],
-                plan.bounds[batch, task + 1],
-            )
+            start, stop = plan.bounds[batch, task], plan.bounds[batch, task + 1]
+            _copy(model, layout.n_rows, plan.origins[batch], start, stop)
             _train_lane(model, layout, plan.rows[batch, task], work, tile, batch, task)
         else:
-            tickets.wait(work.queue, ticket - task + layout.lanes)
             shard, count = task - layout.lanes, plan.n_merges[batch]
-            _merge(
-                model,
-                layout.n_rows,
-                plan,
-                batch,
-                count * shard // work.threads,
-                count * (shard + 1) // work.threads,
-            )
+            start, stop = count * shard // work.threads, count * (shard + 1) // work.threads
+            _merge(model, layout.n_rows, plan, batch, start, stop)
         tickets.finish(work.queue)
 
 

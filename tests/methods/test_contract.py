@@ -156,31 +156,32 @@ def other_values(declared, current):
 
 
 def test_every_parameter_has_an_effect(method):
-    """On its own, or once one switch, choice or lifted cap has brought it into play."""
-    graph, params, start = tangled(15), method.params(), quick(method).values()
+    """On its own, or once one switch or choice, perhaps with full training, has brought it into play."""
+    params, start = method.params(), quick(method).values()
     switches = [
         {name: value}
         for name, declared in params.items()
         if isinstance(declared.default, bool) or declared.choices
         for value in other_values(declared, start[name])
     ]
-    switches += [{name: params[name].default} for name in QUICK if name in params]
+    if "epochs" in params:
+        switches += [switch | {"epochs": params["epochs"].default} for switch in [{}, *switches]]
 
-    def result(values):
+    def result(graph, values):
         settings = method(**start | values)
         return None if settings.obstacle(graph) else settings.embed(graph).vectors.tobytes()
 
-    def matters(name, switch):
-        before = result(switch)
-        after = (result(switch | {name: value}) for value in other_values(params[name], start[name]))
+    def matters(graph, name, switch):
+        before = result(graph, switch)
+        after = (result(graph, switch | {name: value}) for value in other_values(params[name], start[name]))
         return before is not None and any(each not in (None, before) for each in after)
 
+    def acts(graph, name):
+        return any(matters(graph, name, switch) for switch in [{}, *switches] if name not in switch)
+
+    small = tangled(15)
     with using_threads(1):  # where gensim, too, repeats itself
-        idle = [
-            name
-            for name in params
-            if not any(matters(name, each) for each in [{}, *switches] if name not in each)
-        ]
+        idle = [name for name in params if not (acts(small, name) or acts(tangled(200), name))]
     assert not idle
 
 
