@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from embedlab.embedding import Embedding
@@ -99,6 +100,14 @@ class Method(Settings):
         if self.uses_labels and graph.labels is None:
             return f"{self.title} learns from labels here, and this graph has none. Choose a label column."
         return None
+
+    def suggestions(self, graph: Graph, name: str) -> list[str]:
+        """Values worth offering on `graph` for the text parameter `name`."""
+        return list(graph.nodes.columns) if self.params()[name].column else []
+
+    def tables(self, graph: Graph, embedding: Embedding) -> dict[str, pd.DataFrame]:
+        """What else a run found that is worth showing, by title."""
+        return {}
 
     def edges(self, graph: Graph) -> sparse.csr_array:
         """The matrix to learn from: symmetric, unless `directed` is set."""
