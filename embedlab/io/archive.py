@@ -13,11 +13,11 @@ from embedlab.graph import Graph
 from embedlab.io.files import parsing
 
 VERSION = 1
-_PLAIN_FIELDS = ("directed", "label", "name_column", "title", "report")
+_PLAIN_FIELDS = ("directed", "label", "name_column", "title")
 
 
 def graph_members(graph: Graph) -> dict[str, bytes]:
-    facts = {name: getattr(graph, name) for name in _PLAIN_FIELDS}
+    facts = {name: getattr(graph, name) for name in (*_PLAIN_FIELDS, "report")}
     arrays = {"loops": graph.loops}
     for name, matrix in (("adjacency", graph.adjacency), ("features", graph.features)):
         if matrix is not None:
@@ -60,7 +60,8 @@ def graph_from_members(members: Mapping[str, bytes]) -> Graph:
             array("loops").astype(float).reshape(len(ids)),
             nodes.set_axis(ids) if len(nodes.columns) else pd.DataFrame(index=ids),
             features=matrix("features", np.float32) if "features" in facts else None,
-            **{name: facts[name] for name in _PLAIN_FIELDS} | {"report": tuple(facts["report"])},
+            report=tuple(facts["report"]),
+            **{name: facts[name] for name in _PLAIN_FIELDS},
         )
         edges = graph.adjacency
         sound = edges.shape[1] == len(ids) and (edges.data > 0).all() and not edges.diagonal().any()

@@ -111,7 +111,12 @@ class Delimited:
                 f"Line {widths.index(max(widths)) + 1} of {self.name} has {max(widths):,} cells, far more "
                 "than the others. If lines list a node's neighbours, say so (--layout adjacency)."
             )
-        return pd.DataFrame(rows, dtype="str").fillna("")
+        return padded(rows)
+
+
+def padded(rows: list[list[str]]) -> pd.DataFrame:
+    width = max(map(len, rows), default=0)
+    return pd.DataFrame([row + [""] * (width - len(row)) for row in rows], dtype="str")
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -131,7 +136,9 @@ def _separator(lines: list[str]) -> str:
     best = max("\t;,|", key=fit)
     if fit(best) < 0.5 and fit(best) < fit(" "):
         return " "
-    spaced = [line.split() for line in lines]
+    spaced = [line.partition(" # ")[0].split() for line in lines]
+    if best == "\t" and fit(best) < 1 and len({len(row) for row in spaced}) == 1:
+        return " "
     if best == "\t" and all(is_number(cell) for row in spaced for cell in row):
         return "\t" if all(" " not in line.strip() for line in lines) else " "
     if best == "," and all(len(row) > 2 and "," not in row[0] + row[1] for row in spaced):

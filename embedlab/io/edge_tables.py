@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from embedlab.errors import EmbedlabError
@@ -79,7 +80,9 @@ def _refuse_other_tables(name: str, sample: pd.DataFrame, source: str, target: s
         raise EmbedlabError(
             f"{name} looks like a table of nodes. Give it beside the edges (--nodes). {choose}"
         )
-    if sample[target].str.fullmatch(r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?").mean() > 0.5 and one_row_each:
+    fractions = sample[target].str.fullmatch(r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?").mean() > 0.5
+    wide = len(sample.columns) > 30 and _UNNAMED.fullmatch(target)
+    if wide or (fractions and one_row_each):
         raise EmbedlabError(f"{name} looks like vectors or measurements, not like edges. {choose}")
     if _UNNAMED.fullmatch(source) and len(sample.columns) > 2:
         widths = (sample != "").sum(axis=1)
@@ -104,7 +107,7 @@ def _could_weigh(column: pd.Series) -> bool:
 
 def _are_times(cells: pd.Series) -> bool:
     """Years, dates as numbers, seconds since 1970, or a clock that only runs forward."""
-    values = pd.to_numeric(cells, errors="coerce")
+    values = pd.to_numeric(cells, errors="coerce").replace(np.inf, np.nan)
     whole = (values % 1 == 0).all()
     clock = len(values) >= 20 and values.is_monotonic_increasing and values.max() > 10_000
     days = values.between(30_000, 60_000).all()  # As spreadsheets count them.

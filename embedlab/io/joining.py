@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from embedlab.io.headers import heads_numbers
 from embedlab.io.sheets import ROW_NAMES, Sheet, frame_sheet, read_sheets
 from embedlab.io.vocabulary import IDS, is_heading
 
-Table = Source | pd.DataFrame | File | Sheet
+Table: TypeAlias = Source | pd.DataFrame | File | Sheet
 _MOST_ID_CANDIDATES = 30
 
 

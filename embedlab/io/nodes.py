@@ -110,6 +110,7 @@ def guess_label(nodes: pd.DataFrame) -> str | None:
             return name
     others = [name for name in names if nodes[name].dtype.kind not in "iuf" or len(nodes.columns) == 1]
     others = [name for name in others if name not in by_name(others, NAMES, endings=True)]
+    others = [name for name in others if not nodes[name].dropna().is_unique]
     return next((name for name in others if 2 <= _class_count(nodes[name]) <= _MOST_UNNAMED_CLASSES), None)
 
 
@@ -129,8 +130,8 @@ def guess_name_column(nodes: pd.DataFrame, label: str | None) -> str | None:
     return next((name for name in candidates if nodes[name].nunique() > nodes[name].count() / 2), None)
 
 
-def label_from_ids(graph: Graph, pasted_text: str, column_name: str = "listed") -> Graph:
-    """The graph with a new class column: 'listed' for the ids or names in the text, else 'other'."""
+def listed_rows(graph: Graph, pasted_text: str) -> tuple[np.ndarray, list[str]]:
+    """The rows of the ids or names in the text, and its entries that are not nodes."""
     known = known_nodes(graph)
     keys = [line.strip() for line in pasted_text.splitlines() if line.strip()]
     for separators in (r"[,;\t]", r"\s"):  # A piece is split further only if it is no node as it stands.
@@ -140,9 +141,15 @@ def label_from_ids(graph: Graph, pasted_text: str, column_name: str = "listed") 
     if not keys:
         raise EmbedlabError("The list is empty. Paste ids or names, one to a line.")
     rows = matched_rows(keys, known, "the list")
+    return np.unique(rows[rows >= 0]), [key for key, row in zip(keys, rows, strict=True) if row < 0]
+
+
+def label_from_ids(graph: Graph, pasted_text: str, column_name: str = "listed") -> Graph:
+    """The graph with a new class column: 'listed' for the ids or names in the text, else 'other'."""
+    rows, unmatched = listed_rows(graph, pasted_text)
     listed = np.isin(np.arange(graph.n_nodes), rows)
     nodes = graph.nodes.assign(**{column_name: np.where(listed, "listed", "other")})
     notes = [f"Classes come from the list '{column_name}': {counted(int(listed.sum()), 'node')}."]
-    if unmatched := [key for key, row in zip(keys, rows, strict=True) if row < 0]:
+    if unmatched:
         notes.append(f"Entries of the list that are not nodes: {len(unmatched):,} ({some(unmatched)}).")
     return noting(replace(graph, nodes=nodes, label=column_name), *notes)

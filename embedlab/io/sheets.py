@@ -9,7 +9,7 @@ import pandas as pd
 
 from embedlab.errors import EmbedlabError
 from embedlab.io.cells import cell_text, distinct_names, plain
-from embedlab.io.delimited import Delimited
+from embedlab.io.delimited import Delimited, padded
 from embedlab.io.files import MOST_BYTES, File, parsing
 from embedlab.io.vocabulary import named_ends
 
@@ -112,7 +112,7 @@ def _workbook(file: File) -> list[Sheet]:
         for page in openpyxl.load_workbook(file.stream, read_only=True, data_only=True).worksheets:
             page.reset_dimensions()  # Some programs record a wrong size.
             rows = [[cell_text(value).strip() for value in row] for row in page.iter_rows(values_only=True)]
-            sheet = _tidy(page.title, pd.DataFrame(rows, range(1, len(rows) + 1), dtype="str").fillna(""))
+            sheet = _tidy(page.title, padded(rows).rename(index=lambda row: row + 1))
             if sheet is not None and page.sheet_state == "visible":
                 sheets.append(sheet)
     if not sheets:
@@ -134,8 +134,8 @@ def _tidy(name: str, cells: pd.DataFrame, spaced: bool = False) -> Sheet | None:
     return Sheet(name, cells, notes=tuple(notes))
 
 
-def _count_titles(padded: list[list[str]], spaced: bool) -> int:
-    rows = [[cell for cell in row if cell] for row in padded]
+def _count_titles(cells: list[list[str]], spaced: bool) -> int:
+    rows = [[cell for cell in row if cell] for row in cells]
     width = max(len(row) for row in rows[len(rows) // 2 :])
     for count, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         below = {cell for later in rows[count + 1 :] if later != row for cell in later}
@@ -150,6 +150,6 @@ def _count_titles(padded: list[list[str]], spaced: bool) -> int:
         alone = len(row) == 1 < width and not re.fullmatch(r"\w?|[\d.]+", row[0])
         wordy = spaced and len(row) > width
         # A lone word above a column of row names is the header of a series.
-        if not (alone or wordy) or row[0] in below or (width == 2 and padded[count][1] and alone):
+        if not (alone or wordy) or row[0] in below or (width == 2 and cells[count][1] and alone):
             return count
     return min(_MOST_TITLE_ROWS, len(rows) - 1)

@@ -33,8 +33,8 @@ def _blocks(text: str) -> Block:
         if key == "]" and len(stack) > 1:
             stack.pop()
         elif (value := next(tokens, "]")) == "[":
-            stack[-1].append((key, inner := []))
-            stack.append(inner)
+            stack.append([])
+            stack[-2].append((key, stack[-1]))
         elif value == "]":
             raise ValueError(f"'{key}' has no value")
         else:

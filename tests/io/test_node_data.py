@@ -1,0 +1,66 @@
+import pytest
+
+from embedlab.errors import EmbedlabError
+from embedlab.io import label_from_ids
+
+PATH = "1,2 / 2,3 / 3,4"
+
+
+def test_tables_join_by_id_and_report_both_counts(read):
+    graph = read(PATH, nodes="id,label,age / 3,y,30 / 9,y,90 / 1.0,x,10 / 2.0,x,NA")
+    assert graph.labels.codes.tolist() == [0, 0, 1, -1]
+    assert graph.nodes["age"].dropna().to_dict() == {"1": 10, "3": 30}
+    assert "does not list: 1." in " ".join(graph.report)
+    assert "unmatched: 1 ('9')" in " ".join(graph.report)
+
+
+def test_a_full_list_of_nodes_declares_isolated_ones(read):
+    graph = read("2,3", nodes="id,class / 10,x / 2,x / 3,y")
+    assert (list(graph.ids), graph.degrees.tolist()) == (["2", "3", "10"], [1, 1, 0])
+    assert read("2,3", nodes="id,class / 10,x / 2,x / 3,y", extra_nodes=False).n_nodes == 2
+
+
+def test_names_may_repeat(read):
+    graph = read(PATH, nodes="id,name / 1,Ann / 2,Ann / 3,Bo / 4,Cy")
+    assert (list(graph.names), graph.label) == (["Ann", "Ann", "Bo", "Cy"], None)
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["1 x / 2 x / 3 y / 4 y", '"","gene","kind" / "1",4,"y" / "2",3,"y" / "3",2,"x" / "4",1,"x"'],
+)
+def test_tables_without_a_header_or_with_row_names(read, table):
+    assert read(PATH, nodes=table).labels.codes.tolist() == [0, 0, 1, 1]
+
+
+def test_a_table_of_other_ids_is_refused(read):
+    with pytest.raises(EmbedlabError, match="--id"):
+        read(PATH, nodes="id,label / a,x")
+
+
+def test_features_from_columns_leave_out_the_label_and_its_copies(read):
+    table = "id,label,code,size,town / 1,x,7,1,p / 2,x,7,3,q / 3,y,8,1,q / 4,y,8,3,p"
+    graph = read(PATH, nodes=table, feature_columns="label,code,size,town")
+    assert graph.features.toarray().tolist() == [[-1, 1, 0], [1, 0, 1], [-1, 0, 1], [1, 1, 0]]
+    assert read(PATH, nodes=table, features=table).features.shape == (4, 3)
+
+
+def test_text_becomes_word_weights(read):
+    table = "id,about / 1,red fox runs far / 2,red fox runs home / 3,blue whale swims deep"
+    rows = read(PATH, nodes=table, feature_columns="about").features.toarray()
+    assert rows[0] @ rows[1] > 0.5
+    assert rows[0] @ rows[2] == 0
+
+
+def test_json_features_are_indices_or_vectors(read):
+    assert read("a,b", features='{"b": [0, 2], "a": [1]}').features.toarray().tolist() == [
+        [0, 1, 0],
+        [1, 0, 1],
+    ]
+    assert read("a,b", features='{"b": [0.5], "a": [2]}').features.toarray().tolist() == [[2], [0.5]]
+
+
+def test_a_pasted_list_becomes_a_label(read):
+    graph = label_from_ids(read("New York,b / b,c / c,d"), "New York\nc d, zz", "known")
+    assert graph.nodes["known"].tolist() == ["listed", "other", "listed", "listed"]
+    assert "'zz'" in graph.report[-1]
