@@ -1,0 +1,42 @@
+"""One-against-rest logistic regression, where a node with k labels is given its k likeliest."""
+
+from collections.abc import Iterator
+
+from benchmarks.papers import Figure
+from embedlab.datasets import load_dataset
+from embedlab.methods import configure
+from embedlab.runs.run import Run
+from embedlab.runs.scoring import score
+from embedlab.tasks.classify import Classify
+
+SPLITS = 5
+Published = dict[float, tuple[float, ...]]
+"""Micro-F1, and macro-F1 where it is known, by the share of nodes that is trained on."""
+
+# Each row: graph, method, what its source sets differently from the method's own paper, figures.
+ROWS: list[tuple[str, str, dict[str, object], Published]] = [
+    ("blogcatalog", "deepwalk", {}, {0.1: (0.359, 0.211), 0.5: (0.415, 0.277)}),
+    ("blogcatalog", "line", {}, {0.1: (0.372, 0.196), 0.5: (0.422, 0.267)}),
+    ("blogcatalog", "grarep", {}, {0.1: (0.382, 0.232), 0.5: (0.426, 0.284)}),
+    ("blogcatalog", "spectral", {}, {0.1: (0.372,), 0.5: (0.413,)}),
+    ("blogcatalog", "fastrp", {}, {0.1: (0.359, 0.212), 0.5: (0.416, 0.277)}),
+    ("blogcatalog", "prone", {}, {0.9: (0.436,)}),
+    ("blogcatalog", "netmf", {}, {0.9: (0.435,)}),
+    ("blogcatalog", "netsmf", {}, {0.9: (0.432,)}),
+    ("blogcatalog", "node2vec", {}, {0.9: (0.423,)}),
+    ("ppi", "prone", {}, {0.9: (0.263,)}),
+    ("ppi", "netmf", {}, {0.9: (0.249,)}),
+    ("ppi", "netsmf", {}, {0.9: (0.244,)}),
+    ("ppi", "node2vec", {}, {0.9: (0.230,)}),
+]
+
+
+def figures() -> Iterator[Figure]:
+    for dataset, name, values, published in ROWS:
+        graph = load_dataset(dataset)
+        run = Run(graph, configure(name, values, "paper"))
+        for share, targets in published.items():
+            task = Classify(classifier="logistic", train_share=share, splits=SPLITS)
+            ours = score(graph, [run], task, baselines=()).rows[0]
+            for (metric, title), target in zip(task.metrics.items(), targets, strict=False):
+                yield Figure(dataset, name, f"{title}, {share:.0%} training", target, ours.values(metric))
