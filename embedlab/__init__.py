@@ -4,9 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from embedlab.api import embed as embed
+    from embedlab.api import evaluate as evaluate
+    from embedlab.api import predict as predict
+    from embedlab.api import recommend as recommend
+    from embedlab.api import sweep as sweep
+    from embedlab.api import train as train
+    from embedlab.datasets import load_dataset as load_dataset
     from embedlab.embedding import Embedding as Embedding
     from embedlab.errors import EmbedlabError as EmbedlabError
     from embedlab.graph import Graph as Graph
+    from embedlab.io import label_from_ids as label_from_ids
+    from embedlab.io import read_graph as read_graph
+    from embedlab.io.vectors import read_vectors as read_vectors
+    from embedlab.runs.models import load_model as load_model
+    from embedlab.runs.origin import toggle_edges as toggle_edges
 
 # Names load on first use, so that `import embedlab` does not wait for pandas and numba.
 _HOMES = {
@@ -16,6 +28,14 @@ _HOMES = {
     "embed": "api",
     "evaluate": "api",
     "load_dataset": "datasets",
+    "predict": "api",
+    "recommend": "api",
+    "sweep": "api",
+    "train": "api",
+    "load_model": "runs.models",
+    "read_vectors": "io.vectors",
+    "label_from_ids": "io",
+    "toggle_edges": "runs.origin",
     "read_graph": "io",
 }
 __all__ = list(_HOMES)

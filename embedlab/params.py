@@ -82,6 +82,13 @@ class Param:
         return f"{kind} from {self.low:.10g} to {self.high:.10g}"
 
 
+def as_text(value: Value) -> str:
+    """A value as the command line takes it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
 def _as_number(value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, str | Real):
         return math.nan

@@ -2,14 +2,17 @@
 
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 from jinja2 import Template
 from scipy import sparse
 
+from embedlab.embedding import Embedding
 from embedlab.figures.colours import Colouring
 from embedlab.figures.style import MARK, shortened
 from embedlab.graph import Graph
+from embedlab.methods.connections import Connection
 from embedlab.projection.layout import force_layout
 
 MOST_NODES = 60
@@ -25,33 +28,74 @@ def surroundings(graph: Graph, row: int) -> np.ndarray:
     return np.concatenate([[row], near, further[: max(MOST_NAMED - 1 - len(near), 0)]]).astype(int)
 
 
+def attended(embedding: Embedding, row: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`row` and the nodes that it draws on most, with their learned weights and those of the plain mean."""
+    start, stop = embedding.extras["attention_indptr"][row : row + 2]
+    names = ("attention_indices", "attention", "attention_plain")
+    rows, learned, plain = (embedding.extras[name][start:stop] for name in names)
+    if row not in rows:
+        rows, learned, plain = np.append(rows, row), np.append(learned, 0), np.append(plain, 0)
+    kept = np.lexsort((-np.maximum(learned, plain), rows != row))[:MOST_NAMED]
+    return rows[kept], learned[kept], plain[kept]
+
+
 def network_page(
     graph: Graph, rows: np.ndarray, colouring: Colouring, weights: np.ndarray | None = None
 ) -> str:
     """A self-contained page that draws `rows`, the first ringed, with areas in proportion to `weights`."""
-    from pyvis.network import Network  # It imports IPython, which takes a while.
-
     links = graph.undirected[rows][:, rows]
     points = force_layout(links)
     points = 170 * (points - points.mean(axis=0)) / (np.abs(points - points.mean(axis=0)).max() or 1)
-    radii = np.full(len(rows), 7.0) if weights is None else np.maximum(42 * np.sqrt(weights), 2)
-    network = Network()
+    network = _network(graph, rows, points, colouring, ringed=[0])
+    for node, weight in zip(network.nodes, () if weights is None else weights, strict=False):
+        node |= {"size": max(48 * float(weight) ** 0.5, 2), "title": f"{node['title']}\nweight {weight:.3f}"}
+    network.add_edges(np.column_stack(sparse.triu(links, format="coo").coords).tolist())
+    return _template().render(nodes=network.nodes, edges=network.edges)
+
+
+def connection_page(graph: Graph, connection: Connection, colouring: Colouring) -> str:
+    """Voltage falls from the source on the left to the target. Arrows are as thick as their currents."""
+    rows, arcs = connection.nodes, connection.arcs
+    places = np.arange(len(rows))
+    heights = np.where((places == 0) | (places == len(rows) - 1), 0, (places * 0.618) % 1 - 0.5)
+    points = np.column_stack([np.linspace(-200, 200, len(rows)), 300 * heights])
+    network = _network(graph, rows, points, colouring, ringed=[0, len(rows) - 1], directed=True)
+    for node, voltage in zip(network.nodes, connection.voltages, strict=True):
+        node["title"] += f"\nvoltage {voltage:.3g}"
+    place_of = dict(zip(rows.tolist(), places.tolist(), strict=True))
+    for source, target, current in arcs.itertuples(index=False):
+        width = 0.4 + 5 * float(current / (arcs["current"].max() or 1)) ** 0.5
+        arrows = {"to": {"enabled": True, "scaleFactor": 0.4}}
+        network.add_edge(
+            place_of[source], place_of[target], width=width, arrows=arrows, title=f"current {current:.3g}"
+        )
+    return _template().render(nodes=network.nodes, edges=network.edges)
+
+
+def _network(
+    graph: Graph,
+    rows: np.ndarray,
+    points: np.ndarray,
+    colouring: Colouring,
+    ringed: list[int],
+    directed: bool = False,
+) -> Any:
+    from pyvis.network import Network  # It imports IPython, which takes a while.
+
+    network = Network(directed=directed)
     for place, (row, colour) in enumerate(zip(rows, colouring.colours_of(rows), strict=True)):
         name = graph.names[row]
-        details = [name, colouring.captions[row], "" if weights is None else f"weight {weights[place]:.3f}"]
         network.add_node(
             place,
-            label=shortened(name, 16) if len(rows) <= MOST_NAMED or not place else " ",
-            title="\n".join(filter(None, details)),
+            label=shortened(name, 16) if len(rows) <= MOST_NAMED or place in ringed else " ",
+            title=f"{name}\n{colouring.captions[row]}".strip(),
             x=float(points[place, 0]),
             y=float(points[place, 1]),
-            size=float(radii[place]),
-            borderWidth=0 if place else 3,
-            color={"background": colour, "border": colour if place else MARK},
+            size=8,
+            borderWidth=3 * (place in ringed),
+            color={"background": colour, "border": MARK if place in ringed else colour},
         )
-    pairs = sparse.triu(links, format="coo")
-    network.add_edges(list(zip(pairs.row.tolist(), pairs.col.tolist(), strict=True)))
-    return _template().render(nodes=network.nodes, edges=network.edges)
+    return network
 
 
 @cache

@@ -57,7 +57,7 @@ def figure(traces: list[dict[str, Any]], **layout: Any) -> Figure:
     return {
         "data": traces,
         "layout": defaults | layout | {"legend": defaults["legend"] | layout.get("legend", {})},
-    }  # type: ignore[operator]
+    }
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from embedlab.figures.curves import level_line
 from embedlab.figures.style import ACCENT, BLUES, Figure, axis, figure, literal, named_axis, outline
-from embedlab.runs.run import as_text
+from embedlab.params import as_text
 from embedlab.runs.sweep import Sweep
 
 

@@ -1,6 +1,7 @@
 """A graph, whole, as named members of JSON, Parquet and plain arrays. Nothing is pickled."""
 
 import json
+import zipfile
 from collections.abc import Mapping
 from io import BytesIO
 
@@ -10,10 +11,27 @@ from scipy import sparse
 
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
-from embedlab.io.files import parsing
+from embedlab.io.files import Source, Upload, open_files, parsing
 
 VERSION = 1
+WORKSPACE_EXTENSION = ".embedlab"
 _PLAIN_FIELDS = ("directed", "label", "name_column", "title")
+
+
+def is_workspace(source: Source) -> bool:
+    return str(source.name if isinstance(source, Upload) else source).lower().endswith(WORKSPACE_EXTENSION)
+
+
+def zipped(members: Mapping[str, bytes]) -> bytes:
+    with zipfile.ZipFile(stream := BytesIO(), "w") as archive:
+        for name, data in members.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return stream.getvalue()
+
+
+def read_members(source: Source) -> dict[str, bytes]:
+    """Undo `zipped`, within the limits of any other archive."""
+    return {file.name: file.data for file in open_files(source)}
 
 
 def graph_members(graph: Graph) -> dict[str, bytes]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from embedlab.errors import EmbedlabError
+from embedlab.graph import Graph
 from embedlab.io.cells import as_text, find_column
 from embedlab.io.draft import Draft
 from embedlab.io.files import File, Source
 from embedlab.io.formats import Bundle, open_bundle, read_draft
 from embedlab.io.joining import Known, Table, guess_id_column, open_table
-from embedlab.io.nodes import chosen_column, guess_label, guess_name_column, typed_columns
+from embedlab.io.nodes import chosen_column, guess_label, guess_name_column, known_nodes, typed_columns
 from embedlab.io.options import ReadOptions
 from embedlab.io.sheets import read_sheets
 
@@ -38,11 +39,13 @@ class Preview:
     """Why the file cannot be read with these options. The tables then show what could be made out."""
 
 
-def preview(source: Source, nodes: Table | None = None, **options: object) -> Preview:
+def preview(source: Source | Graph, nodes: Table | None = None, **options: object) -> Preview:
     """Never raises for a file's faults: they are the preview's `problem`."""
     chosen = ReadOptions.of(options)
     seen, bundle = Preview(), None
     try:
+        if isinstance(source, Graph):
+            return seen if nodes is None else _with_table(seen, known_nodes(source), nodes, chosen)
         bundle = open_bundle(source, chosen, _HEAD_BYTES)
         seen = Preview(sheets=bundle.names)
         if isinstance(bundle.edges, File) and len(bundle.edges.data) > _MOST_WHOLE_BYTES:
@@ -76,17 +79,24 @@ def _with_edges(seen: Preview, draft: Draft) -> Preview:
 def _with_nodes(seen: Preview, draft: Draft, table: Table | None, options: ReadOptions) -> Preview:
     if table is not None:
         ends = pd.concat([as_text(draft.edges[end]) for end in (draft.source, draft.target)])
-        known = Known(pd.Index(ends.unique()))
-        sheet = open_table(table, known, options.encoding, _HEAD_BYTES)
-        shown = sheet.cells
-        key = find_column(options.id, shown.columns) if options.id else guess_id_column(sheet, known)
-    elif len(draft.nodes.columns):
-        shown = draft.nodes.drop(columns="id", errors="ignore").reset_index(names="id")
-        key = "id"
-    else:
+        return _with_table(seen, Known(pd.Index(ends.unique())), table, options)
+    if not len(draft.nodes.columns):
         return seen
+    shown = draft.nodes.drop(columns="id", errors="ignore").reset_index(names="id")
+    return _with_roles(seen, shown, "id", draft.label, options)
+
+
+def _with_table(seen: Preview, known: Known, table: Table, options: ReadOptions) -> Preview:
+    sheet = open_table(table, known, options.encoding, _HEAD_BYTES)
+    key = find_column(options.id, sheet.cells.columns) if options.id else guess_id_column(sheet, known)
+    return _with_roles(seen, sheet.cells, key, None, options)
+
+
+def _with_roles(
+    seen: Preview, shown: pd.DataFrame, key: str, label: str | None, options: ReadOptions
+) -> Preview:
     columns = typed_columns(shown.drop(columns=key), options.decimal)
-    label = chosen_column(options.label, columns, draft.label or guess_label(columns))
+    label = chosen_column(options.label, columns, label or guess_label(columns))
     name = chosen_column(options.name_column, columns, guess_name_column(columns, label))
     return replace(seen, nodes=_first_rows(shown), id=key, label=label, name_column=name)
 

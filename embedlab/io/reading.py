@@ -8,6 +8,7 @@ from typing import Any
 
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
+from embedlab.io.archive import graph_from_members, is_workspace, read_members
 from embedlab.io.draft import Draft
 from embedlab.io.features import attach_features, encode_columns, features_from_columns, with_features
 from embedlab.io.files import Upload
@@ -24,6 +25,8 @@ _WIDE = 100
 def read_graph(source: Any, *, nodes: Table | None = None, features: Any = None, **options: object) -> Graph:
     """Read a path, an `Upload`, or a networkx, pandas or SciPy object. See `ReadOptions` for the rest."""
     chosen = ReadOptions.of(options)
+    if isinstance(source, str | PathLike | Upload) and is_workspace(source):
+        source = graph_from_members(read_members(source))
     if isinstance(source, Graph):
         return _complete(_restated(source, chosen), nodes, features, chosen)
     if not isinstance(source, str | PathLike | Upload):

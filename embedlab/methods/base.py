@@ -42,6 +42,8 @@ class Method(Settings):
     idea: ClassVar[str]
     """The method in a sentence or two, for people who have not read the paper."""
     paper: ClassVar[str]
+    colourings: ClassVar[tuple[str, ...]] = ()
+    """The names of the extras that it leaves under `colour/`."""
     paper_settings: ClassVar[Mapping[str, Value]] = {}
     """The published settings, where they differ from our defaults."""
 
@@ -52,6 +54,14 @@ class Method(Settings):
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         """One row per node. Called through `embed` only."""
         raise NotImplementedError
+
+    def apply(self, model: Mapping[str, np.ndarray], graph: Graph, fitting: Fitting) -> np.ndarray:
+        """Of an inductive method: any graph's vectors, from the extras that `fit` left under `model/`."""
+        raise NotImplementedError
+
+    @classmethod
+    def inductive(cls) -> bool:
+        return cls.apply is not Method.apply
 
     def cost(self, graph: Graph) -> float:
         """Roughly the seconds that `fit` takes on two cores of a laptop."""
@@ -119,14 +129,22 @@ class Method(Settings):
             fitting.notes.append(f"The graph is too small for {self.dim} dimensions, so {most} are used.")
         return min(self.dim, most)
 
-    def embed(self, graph: Graph, seed: int = 0, progress: Progress = SILENT) -> Embedding:
+    def embed(
+        self,
+        graph: Graph,
+        seed: int = 0,
+        progress: Progress = SILENT,
+        model: Mapping[str, np.ndarray] | None = None,
+    ) -> Embedding:
+        """Learn the vectors or, given a trained `model`, apply it."""
         if obstacle := self.obstacle(graph):
             raise EmbedlabError(obstacle)
         fitting = Fitting(seed, progress)
         if graph.directed and not self.follows_direction:
             fitting.notes.append("The direction of edges is ignored.")
         with using_threads():
-            vectors = np.ascontiguousarray(self.fit(graph, fitting), np.float32)
+            found = self.fit(graph, fitting) if model is None else self.apply(model, graph, fitting)
+        vectors = np.ascontiguousarray(found, np.float32)
         if not np.isfinite(vectors).all():
             raise EmbedlabError(f"{self.title} diverged with these settings. Try a lower learning rate.")
         progress.update(1, "Done")

@@ -104,7 +104,7 @@ class GraphSAGE(NeuralMethod):
         fitting.extras |= {f"model/{name}": array for name, array in (weights | scaling).items()}
         return vectors(weights)
 
-    def apply(self, model: Mapping[str, np.ndarray], graph: Graph) -> np.ndarray:
+    def apply(self, model: Mapping[str, np.ndarray], graph: Graph, fitting: Fitting) -> np.ndarray:
         """The vectors of any graph under `embedding.named("model")` of a run with these settings."""
         with using_threads():
             return self.encode(dict(model), inputs(graph, model), self.all_neighbours(graph))

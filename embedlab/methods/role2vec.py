@@ -28,6 +28,7 @@ class Role2Vec(Node2Vec):
     )
     paper = "Ahmed et al., role2vec: Role-based Network Embeddings, DLG at KDD 2019"
     paper_settings: ClassVar = {"walks": 10, "walk_length": 80}
+    colourings = ("Role",)
     folded = ("walks", "walk_length", "p", "q")
 
     walks: int = 5

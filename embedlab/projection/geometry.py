@@ -24,6 +24,6 @@ def framed(points: np.ndarray, placed: np.ndarray) -> np.ndarray:
 
 
 def aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
-    """`points`, turned or mirrored about the origin to lie closest to `reference`."""
-    left, _, right = np.linalg.svd(points.T @ reference)
+    """`points`, turned or mirrored about the origin so that its first rows lie closest to `reference`."""
+    left, _, right = np.linalg.svd(points[: len(reference)].T @ reference[: len(points)])
     return (points @ (left @ right)).astype(np.float32)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from embedlab.embedding import Embedding
 from embedlab.errors import EmbedlabError
-from embedlab.graph import Graph, counted, digest
+from embedlab.graph import Graph, digest
+from embedlab.io.vectors import align_vectors
 from embedlab.methods.base import Method
 from embedlab.progress import SILENT, Progress
 
@@ -21,22 +22,16 @@ class Imported(Method):
     frame: ClassVar[pd.DataFrame]
 
     def obstacle(self, graph: Graph) -> str | None:
-        if not graph.ids.isin(self.frame.index).any():
-            return (
-                f"No id in {self.title} is in this graph: it has '{self.frame.index[0]}' where the "
-                f"graph has '{graph.ids[0]}'. Open the graph that the vectors were made from."
-            )
+        try:
+            align_vectors(self.frame.iloc[:, :1], graph)
+        except EmbedlabError as error:
+            return str(error)
         return None
 
-    def embed(self, graph: Graph, seed: int = 0, progress: Progress = SILENT) -> Embedding:
-        if obstacle := self.obstacle(graph):
-            raise EmbedlabError(obstacle)
-        missing = ~graph.ids.isin(self.frame.index)
-        unknown = len(self.frame) - int((~missing).sum())
-        notes = [f"The file has no vector for {counted(int(missing.sum()), 'node')}."] * bool(missing.any())
-        notes += [f"Left out: {counted(unknown, 'vector')} whose id is not in the graph."] * bool(unknown)
-        vectors = np.ascontiguousarray(self.frame.reindex(graph.ids, fill_value=0), np.float32)
-        return Embedding(graph.ids, vectors, missing, tuple(notes))
+    def embed(
+        self, graph: Graph, seed: int = 0, progress: Progress = SILENT, model: object = None
+    ) -> Embedding:
+        return Embedding(graph.ids, *align_vectors(self.frame, graph))
 
 
 def imported(frame: pd.DataFrame, title: str) -> Imported:

@@ -1,27 +1,129 @@
-"""Where a graph came from, so that it can be opened again."""
+"""Where a graph came from, so that it can be opened again: here, in Python, or on the command line."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from embedlab.datasets import open_graph
+import numpy as np
+from scipy import sparse
+
+from embedlab.datasets import datasets, load_dataset, open_graph
+from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
-from embedlab.io import Upload, read_graph
-from embedlab.params import Value
+from embedlab.io import ReadOptions, Upload, label_from_ids, read_graph
+from embedlab.params import Value, as_text
 from embedlab.progress import SILENT, Progress
+
+File = str | Upload
 
 
 @dataclass(frozen=True)
 class Origin:
-    source: str | Upload
+    source: File
     """A dataset's name, a path or an upload."""
-    nodes: str | Upload | None = None
-    features: str | Upload | None = None
+    nodes: File | None = None
+    features: File | None = None
     options: Mapping[str, Value] = field(default_factory=dict)
     """The reading options that are not at their defaults."""
     settings: Mapping[str, Value] = field(default_factory=dict)
     """A generator's settings."""
+    listed: str = ""
+    """Pasted ids, which become the label."""
+    toggled: tuple[tuple[int, int], ...] = ()
+    """Pairs of rows whose edge was added, or removed, by hand."""
+
+    @classmethod
+    def named(
+        cls, text: str, nodes: File | None, features: File | None, options: Mapping[str, Value]
+    ) -> "Origin":
+        """A command line's GRAPH, where a generator's settings follow a colon: `tree:depth=3,branching=2`."""
+        name, colon, settings = text.partition(":")
+        if colon and name in datasets() and not Path(text).exists():
+            return cls(name, nodes, features, options, assignments(settings.split(",")))
+        return cls(text, nodes, features, options)
+
+    @property
+    def is_dataset(self) -> bool:
+        return isinstance(self.source, str) and self.source in datasets() and not Path(self.source).is_file()
+
+    @property
+    def is_public(self) -> bool:
+        """Whether any embedlab can open it from its description alone."""
+        return self.is_dataset and self.nodes is None and self.features is None
 
     def load(self, progress: Progress = SILENT) -> Graph:
+        extras = {"nodes": self.nodes, "features": self.features, **self.options}
         if isinstance(self.source, Upload):
-            return read_graph(self.source, nodes=self.nodes, features=self.features, **self.options)
-        return open_graph(self.source, progress, nodes=self.nodes, features=self.features, **self.options)
+            graph = read_graph(self.source, **extras)
+        elif self.settings:
+            graph = load_dataset(self.source, progress, **self.settings)
+            graph = read_graph(graph, **extras) if self.nodes or self.features or self.options else graph
+        else:
+            graph = open_graph(self.source, progress, **extras)
+        if self.listed.strip():
+            graph = label_from_ids(graph, self.listed)
+        return toggle_edges(graph, self.toggled) if self.toggled else graph
+
+    def python(self) -> str:
+        """Code that leaves this graph in `graph`."""
+        files = {"nodes": _name(self.nodes), "features": _name(self.features)}
+        extras = keywords({key: name for key, name in files.items() if name} | self._options)
+        if not self.is_dataset:
+            lines = [f"graph = el.read_graph({_name(self.source)!r}{extras})"]
+        else:
+            lines = [f"graph = el.load_dataset({self.source!r}{keywords(self.settings)})"]
+            lines += [f"graph = el.read_graph(graph{extras})"] * bool(extras)
+        lines += [f"graph = el.label_from_ids(graph, {self.listed!r})"] * bool(self.listed.strip())
+        lines += [f"graph = el.toggle_edges(graph, {list(self.toggled)})"] * bool(self.toggled)
+        return "\n".join(lines)
+
+    def arguments(self) -> str | None:
+        """GRAPH and its options; None if the graph was changed by hand, which no option can say."""
+        if self.listed.strip() or self.toggled:
+            return None
+        settings = ",".join(f"{name}={as_text(value)}" for name, value in self.settings.items())
+        words = [_name(self.source) + f":{settings}" * bool(settings)]
+        for name, value in {
+            "nodes": _name(self.nodes),
+            "features": _name(self.features),
+            **self._options,
+        }.items():
+            if value:
+                words += [f"--{name.replace('_', '-')}", *[as_text(value)] * (value is not True)]
+        return shlex.join(words)
+
+    def toggling(self, first: int, second: int) -> "Origin":
+        pair = (min(first, second), max(first, second))
+        return replace(self, toggled=tuple(sorted(set(self.toggled) ^ {pair})))
+
+    @property
+    def _options(self) -> dict[str, Value]:
+        return ReadOptions.of(self.options).changed()
+
+
+def toggle_edges(graph: Graph, pairs: Iterable[tuple[int, int]]) -> Graph:
+    """The graph, undirected, with an edge between each pair of rows that had none, and the reverse."""
+    edges = sparse.lil_array(graph.undirected)
+    for first, second in pairs:
+        if first == second or not 0 <= min(first, second) <= max(first, second) < graph.n_nodes:
+            raise EmbedlabError(f"There can be no edge between rows {first} and {second}.")
+        edges[first, second] = edges[second, first] = np.float64(not edges[first, second])
+    return graph.with_edges(edges)
+
+
+def assignments(texts: Iterable[str]) -> dict[str, str]:
+    """`NAME=VALUE` texts as a dictionary."""
+    pairs = [text.partition("=") for text in texts]
+    for name, sign, _ in pairs:
+        if not sign:
+            raise EmbedlabError(f"'{name}' has no value. Write it as NAME=VALUE, such as dim=64.")
+    return {name.strip().replace("-", "_"): value.strip() for name, _, value in pairs}
+
+
+def keywords(values: Mapping[str, object]) -> str:
+    return "".join(f", {name}={value!r}" for name, value in values.items())
+
+
+def _name(file: File | None) -> str:
+    return file.name if isinstance(file, Upload) else file or ""

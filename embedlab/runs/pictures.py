@@ -39,9 +39,8 @@ class Picture:
         return self.title == DISK
 
     def facing(self, reference: np.ndarray | None) -> "Picture":
-        if reference is None or len(reference) != len(self.points):
-            return self
-        return replace(self, points=aligned(self.points, reference))
+        """Turned to match `reference`: earlier positions of all nodes, or of the first few."""
+        return self if reference is None else replace(self, points=aligned(self.points, reference))
 
 
 def map_of(run: Run, projection: Projection, progress: Progress = SILENT) -> Map:
@@ -73,7 +72,7 @@ def picture_of(
     publish: Callable[[Picture], None] = lambda picture: None,
 ) -> Picture:
     """Embed and project, publishing previews on the way if that takes a while."""
-    share = 0 if store.has(run.key) else 0.75
+    share = 0 if run.is_ready else 0.75
     embedding = run.embedding(_Previews(run, progress.part(0, share), publish))
     if embedding.space is POINCARE_BALL and embedding.vectors.shape[1] == 2:
         return Picture(run, embedding.vectors, DISK, True, embedding, embedding.notes, embedding.losses)

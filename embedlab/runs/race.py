@@ -128,7 +128,7 @@ def _nearby(run: Run) -> list[Run]:
     for name, value in run.method.values().items():
         declared = run.method.params()[name]
         if declared.main and value in declared.stops:
-            place = declared.stops.index(value)  # type: ignore[arg-type]
+            place = declared.stops.index(value)
             ends = {
                 declared.stops[max(place - 2, 0)],
                 declared.stops[min(place + 2, len(declared.stops) - 1)],

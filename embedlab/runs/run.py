@@ -1,13 +1,13 @@
 """A run: a graph, a method with its parameters, and a random seed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from embedlab.embedding import Embedding, under
-from embedlab.graph import Graph
+from embedlab.graph import Graph, digest
 from embedlab.methods.base import Method
-from embedlab.params import Param, Value
+from embedlab.params import Param, as_text
 from embedlab.progress import SILENT, Progress
 from embedlab.runs import store
 from embedlab.runs.stopwatch import timed
@@ -23,20 +23,31 @@ class Run:
     graph: Graph
     method: Method
     seed: int = 0
+    saved: Mapping[str, Record] = field(default_factory=dict, repr=False)
+    """Results that came in a workspace file, by recipe. They stay out of the cache, which others share."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "seed", SEED.parse(self.seed))
 
     @cached_property
-    def key(self) -> str:
+    def recipe(self) -> str:
         """Labels and features count only if the method reads them, so splits can share one run."""
         graph, method = self.graph, self.method
         labels = method.uses_labels and graph.label_fingerprint
         features = method.uses_features and graph.feature_fingerprint
         columns = [graph.nodes[name].tolist() for name in method.columns(graph)]
-        return store.key_of(
+        return digest(
             "run", graph.fingerprint, labels, features, method.name, method.values(), self.seed, *columns
         )
+
+    @cached_property
+    def key(self) -> str:
+        saved = self.saved.get(self.recipe)
+        return store.key_of(self.recipe, saved and saved.arrays["vectors"])
+
+    @property
+    def is_ready(self) -> bool:
+        return self.recipe in self.saved or store.has(self.key)
 
     @property
     def changes(self) -> str:
@@ -71,7 +82,7 @@ class Run:
         return replace(self, method=kind.of({**kept, **values}))
 
     def record(self, progress: Progress = SILENT) -> Record:
-        return store.cached(self.key, self._compute, progress)
+        return self.saved.get(self.recipe) or store.cached(self.key, self._compute, progress)
 
     def embedding(self, progress: Progress = SILENT) -> Embedding:
         record = self.record(progress)
@@ -95,10 +106,3 @@ class Run:
             **{f"extra/{name}": array for name, array in embedding.extras.items()},
         }
         return Record(arrays, {"notes": embedding.notes, "seconds": seconds})
-
-
-def as_text(value: Value) -> str:
-    """A value as the command line takes it."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -33,7 +33,7 @@ def score(
     count = task.splits if splits is None else len(splits)
     split_at = splits.__getitem__ if splits else cache(lambda index: task.split(graph, index))
     rivals = [each for each in task.baselines(graph) if baselines is None or each.name in baselines]
-    rows = [Scores(entrant) for entrant in (*runs, *rivals)]
+    rows = [*map(Scores, runs), *map(Scores, rivals)]
     steps = sorted(
         ((index, place) for index in range(count) for place in range(len(rows))),
         key=lambda step: _urgency(step[0], rows[step[1]]),
@@ -91,7 +91,7 @@ def _attempt(entrant: Run | Baseline, task: Task, split: Split, progress: Progre
     if isinstance(entrant, Baseline):
         return timed(lambda: entrant.score(split, progress))
     run = replace(entrant, graph=split.visible, seed=(entrant.seed + split.reseed) % 2**32)
-    share = 0 if store.has(run.key) else 0.75
+    share = 0 if run.is_ready else 0.75
     embedding = run.embedding(progress.part(0, share))
     return task.score(split, embedding, progress.part(share, 1)), embedding.seconds
 

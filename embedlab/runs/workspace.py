@@ -1,14 +1,17 @@
 """One person's work: the open graph, every choice made, and the runs tried."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from embedlab.graph import Graph
 from embedlab.methods import configure, method_class
+from embedlab.methods.base import Method
 from embedlab.params import Settings, Value
 from embedlab.runs.imported import Imported
 from embedlab.runs.origin import Origin
 from embedlab.runs.run import Run
+from embedlab.runs.store import Record
 
 Chosen = TypeVar("Chosen", bound=Settings)
 
@@ -28,6 +31,7 @@ class Workspace:
     """The latest runs whose map was seen, newest first."""
     imported: dict[str, Imported] = field(default_factory=dict)
     """Vectors made elsewhere, by the name under which they are chosen as a method."""
+    saved: Mapping[str, Record] = field(default_factory=dict)
     compared: list[Run] | None = None
     """The runs that Compare sets beside the current one; None until the user has chosen."""
 
@@ -37,8 +41,11 @@ class Workspace:
     def open(self, graph: Graph, origin: Origin) -> None:
         """Go on with another graph, and the same methods and settings."""
         self.graph, self.origin = graph, origin
-        self.choices = {name: value for name, value in self.choices.items() if name not in OF_ONE_GRAPH}
+        for name in OF_ONE_GRAPH:
+            self.choices.pop(name, None)
         self.tried = [run.on(graph) for run in self.tried]
+        if self.run.method.precomputed and self.run.method.obstacle(graph):
+            del self.choices["method"]
         if self.compared is not None:
             self.compared = [run.on(graph) for run in self.compared]
 
@@ -57,6 +64,10 @@ class Workspace:
             }
         )
 
+    def forget(self, kind: type[Settings]) -> None:
+        for name in kind.params():
+            self.choices.pop(f"{kind.name}.{name}", None)
+
     def choose(self, settings: Settings) -> None:
         self.choices |= {f"{settings.name}.{name}": value for name, value in settings.values().items()}
 
@@ -65,11 +76,14 @@ class Workspace:
         """The run that the controls describe."""
         name = str(self.choices.get("method", FIRST_METHOD))
         method = self.imported.get(name) or self.settings(method_class(name))
-        return Run(self.graph, method, int(self.choices.get("seed", 0)))
+        return self.run_of(method, int(self.choices.get("seed", 0)))
+
+    def run_of(self, method: Method, seed: int = 0) -> Run:
+        return Run(self.graph, method, seed, self.saved)
 
     @property
     def imported_runs(self) -> list[Run]:
-        return [Run(self.graph, method) for method in self.imported.values()]
+        return [self.run_of(method) for method in self.imported.values()]
 
     def switch_to(self, run: Run) -> None:
         if isinstance(run.method, Imported):
@@ -84,7 +98,7 @@ class Workspace:
         if self.compared is not None:
             return self.compared
         inner = self.run.method.inner
-        return [Run(self.graph, each) for each in ([inner] if inner else map(configure, CLASSICS))]
+        return [self.run_of(each) for each in ([inner] if inner else map(configure, CLASSICS))]
 
     def keep(self, run: Run) -> None:
         self.compared = [*(self.compared or ()), run]

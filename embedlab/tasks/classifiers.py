@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,7 @@ from embedlab.kernels.threads import parallel_map
 from embedlab.kernels.trees import quantised, tree_votes
 from embedlab.progress import Progress
 
-Table = np.ndarray | sparse.csr_array
+Table: TypeAlias = np.ndarray | sparse.csr_array
 Grove = Callable[[np.random.Generator], np.ndarray]
 TREES = 100
 # Growing the forest in groves lets it report and stop, and adds its votes in a fixed order.
@@ -29,15 +30,14 @@ def forest(known: Table, members: np.ndarray, unknown: Table, seed: int, progres
         progress.update(index / GROVES, "Growing the forest")
         return grove(np.random.default_rng([seed, index]))
 
-    return np.mean(parallel_map(watched, range(GROVES)), axis=0, dtype=np.float64)
+    return np.array(parallel_map(watched, range(GROVES)), np.float64).mean(axis=0)
 
 
 def _dense_grove(known: np.ndarray, members: np.ndarray, unknown: np.ndarray) -> Grove:
     columns = np.array(parallel_map(lambda pair: quantised(*pair), zip(known.T, unknown.T, strict=True)))
     labels = sparse.csr_array(members)
     targets = labels.indptr.astype(np.uint32), labels.indices.astype(np.uint32), members.shape[1]
-    trees = TREES // GROVES
-    return lambda random: sum(tree_votes(columns, *targets, random) for _ in range(trees)) / np.float32(trees)
+    return lambda random: np.mean([tree_votes(columns, *targets, random) for _ in range(TREES // GROVES)], 0)
 
 
 def _sparse_grove(known: sparse.csr_array, members: np.ndarray, unknown: sparse.csr_array) -> Grove:

@@ -1,0 +1,185 @@
+"""The functions that `import embedlab` offers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import pandas as pd
+
+from embedlab.embedding import Embedding
+from embedlab.errors import EmbedlabError, unknown
+from embedlab.io import as_graph
+from embedlab.io.vectors import read_vectors
+from embedlab.kernels.threads import using_threads
+from embedlab.methods import configure, method_class
+from embedlab.methods.base import Method
+from embedlab.params import Param
+from embedlab.runs import store
+from embedlab.runs.imported import imported
+from embedlab.runs.models import Model
+from embedlab.runs.predictions import PREDICTION_TASKS, TOP, Prediction, predicted
+from embedlab.runs.race import Race, race
+from embedlab.runs.run import Run
+from embedlab.runs.scoring import score
+from embedlab.runs.sweep import plan_sweep, run_sweep
+from embedlab.tasks import task_class
+from embedlab.tasks.base import Task
+
+Chosen = TypeVar("Chosen", bound=Task)
+MethodChoice: TypeAlias = str | tuple[str, Mapping[str, object]] | Embedding | pd.DataFrame | PathLike[str]
+THREADS = Param(1, "How many threads to use.", low=1, high=1024, name="threads")
+
+
+def embed(
+    graph: Any,
+    method: str = "deepwalk",
+    *,
+    seed: int = 0,
+    preset: str = "default",
+    threads: int | None = None,
+    cache: bool = True,
+    **params: object,
+) -> Embedding:
+    """Learn a vector for every node of `graph`: ours, or a networkx, pandas or SciPy object.
+
+    `params` are the method's, as `embedlab methods` lists them. The same `seed` gives the same
+    bytes with any number of `threads`. A run made before comes from the cache, unless `cache=False`.
+    """
+    with computing(threads, cache):
+        return Run(as_graph(graph), configure(method, params, preset), seed).embedding()
+
+
+def train(
+    graph: Any, method: str = "graphsage", *, seed: int = 0, preset: str = "default", **params: object
+) -> Model:
+    """Train an inductive method. The model's `embed` takes other graphs, and `save` writes it to a file."""
+    return Model.of(Run(as_graph(graph), configure(method, params, preset), seed))
+
+
+def evaluate(
+    graph: Any,
+    methods: MethodChoice | Sequence[MethodChoice] = "deepwalk",
+    task: str = "classify",
+    *,
+    seed: int = 0,
+    preset: str = "default",
+    threads: int | None = None,
+    cache: bool = True,
+    **settings: object,
+) -> pd.DataFrame:
+    """Score methods beside the task's baselines, on the same splits.
+
+    A method is a name, a pair such as `("node2vec", {"q": 2})`, or vectors made elsewhere: a `Path`,
+    or a DataFrame indexed by id. Each of `settings` goes to the task (`splits=10`), or else to every
+    method that has such a parameter (`dim=32`).
+    """
+    graph = as_graph(graph)
+    protocol = _take(task_class(task), settings)
+    runs = [Run(graph, method, seed) for method in configure_all(methods, settings, preset)]
+    with computing(threads, cache):
+        return score(graph, runs, protocol).to_frame()
+
+
+def sweep(
+    graph: Any,
+    method: str,
+    grid: Mapping[str, Sequence[object]],
+    task: str = "classify",
+    *,
+    seed: int = 0,
+    preset: str = "default",
+    scheduler: str | None = None,
+    threads: int | None = None,
+    **settings: object,
+) -> pd.DataFrame:
+    """Score every combination in `grid`, such as `{"p": [0.5, 2], "q": [0.5, 2]}`, on validation data.
+
+    The `test_` columns hold the winner's and the baselines' scores on data that the search never saw.
+    `scheduler` is the address of a Dask cluster.
+    """
+    protocol = _take(task_class(task), settings)
+    plan = plan_sweep(Run(as_graph(graph), configure(method, settings, preset), seed), grid, protocol)
+    with computing(threads):
+        return run_sweep(plan, scheduler=scheduler).to_frame()
+
+
+def recommend(
+    graph: Any,
+    task: str = "classify",
+    budget: float = 60,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    **settings: object,
+) -> Race:
+    """Race the methods for about `budget` seconds. See `.winner`, `.recommendation()` and `.to_frame()`."""
+    with computing(threads):
+        return race(as_graph(graph), task_class(task).of(settings), budget, seed)
+
+
+def predict(
+    graph: Any,
+    method: str = "deepwalk",
+    task: str = "classify",
+    *,
+    known: Sequence[object] = (),
+    node: object = None,
+    top: int = TOP,
+    seed: int = 0,
+    preset: str = "default",
+    threads: int | None = None,
+    **settings: object,
+) -> Prediction:
+    """Predict missing labels ("classify"), missing links ("link") or nodes like the `known` ids ("alike").
+
+    `node` and `top` narrow the links. See `.to_frame()`, and `.board` for the held-out score.
+    """
+    if task not in PREDICTION_TASKS:
+        raise unknown("prediction task", task, PREDICTION_TASKS)
+    protocol = _take(PREDICTION_TASKS[task], settings)
+    run = Run(as_graph(graph), configure(method, settings, preset), seed)
+    with computing(threads):
+        return predicted(run, protocol, known, node, top)
+
+
+def configure_all(
+    choices: MethodChoice | Sequence[MethodChoice], shared: Mapping[str, object], preset: str
+) -> list[Method]:
+    """The chosen methods, each with its own settings and those of `shared` that it has."""
+    listed: Any = choices
+    if not isinstance(listed, list | tuple) or (len(listed) == 2 and isinstance(listed[1], Mapping)):
+        listed = [listed]
+    if not listed:
+        raise EmbedlabError("Name at least one method.")
+    methods = [_configure_one(choice, shared, preset) for choice in listed]
+    known = {name: None for method in methods for name in method.params()}
+    for name in shared.keys() - known:
+        raise unknown(f"{' or '.join(method.name for method in methods)} parameter", name, known)
+    return methods
+
+
+def _configure_one(choice: MethodChoice, shared: Mapping[str, object], preset: str) -> Method:
+    if isinstance(choice, Embedding):
+        return imported(choice.to_frame(), "Given vectors")
+    if isinstance(choice, pd.DataFrame):
+        return imported(choice.set_axis(choice.index.astype("str")), "Given vectors")
+    if isinstance(choice, PathLike):
+        return imported(read_vectors(choice), Path(choice).name)
+    name, own = (choice, {}) if isinstance(choice, str) else choice
+    declared = method_class(name).variant({**shared, **own}).params()
+    return configure(
+        name, {key: value for key, value in shared.items() if key in declared} | dict(own), preset
+    )
+
+
+def _take(task: type[Chosen], settings: dict[str, object]) -> Chosen:
+    """The task, with those of `settings` that are its own, which are removed."""
+    return task.of({name: settings.pop(name) for name in task.params() if name in settings})
+
+
+@contextmanager
+def computing(threads: int | None, cache: bool = True) -> Iterator[None]:
+    with using_threads(None if threads is None else int(THREADS.parse(threads))), store.caching(cache):
+        yield

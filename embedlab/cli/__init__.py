@@ -1,0 +1,53 @@
+"""The command line. A command's module is imported only when it is called, so help is instant."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from embedlab.errors import OUT_OF_MEMORY, EmbedlabError
+
+COMMANDS = {
+    "app": "Open the app in a browser (the default).",
+    "info": "Describe a graph.",
+    "methods": "List the methods and their parameters.",
+    "datasets": "List the graphs that can be opened by name.",
+    "embed": "Learn vectors and save them.",
+    "evaluate": "Score methods beside baselines.",
+    "sweep": "Search a method's settings on validation data.",
+    "recommend": "Find the best method within a time budget.",
+    "predict": "Predict missing labels or links, or find nodes like known ones.",
+    "study": "Run the study that proposed HopGAT again.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except EmbedlabError as error:
+            click.echo(f"Error: {error}", err=True)
+        except MemoryError:
+            click.echo(f"Error: {OUT_OF_MEMORY}", err=True)
+        sys.exit(2)
+
+
+@click.group(
+    cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="embedlab")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """See what a node embedding has learned about a graph, and whether it is any good."""
+    if context.invoked_subcommand is None:
+        context.invoke(import_module(f"{__name__}.app").command)

@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import click
+
+from embedlab.api import configure_all
+from embedlab.cli.options import check_table_output, graph_argument, json_option, load, table_option
+from embedlab.cli.output import ProgressBar, print_json, print_table, save_table, say
+from embedlab.cli.running import Recipe, computing_options, recipe_options, task_options
+from embedlab.runs.origin import Origin
+from embedlab.runs.scoring import score
+from embedlab.tasks import TASKS
+from embedlab.tasks.base import Task
+
+
+@click.command("evaluate")
+@click.option("-m", "--method", "methods", multiple=True, help="Repeat to compare several.")
+@click.option("--vectors", type=Path, multiple=True, help="A file of vectors made elsewhere, to score too.")
+@task_options(TASKS)
+@recipe_options
+@computing_options
+@table_option
+@json_option
+@graph_argument()
+def command(
+    origin: Origin,
+    methods: tuple[str, ...],
+    vectors: tuple[Path, ...],
+    task: Task,
+    recipe: Recipe,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Score methods on GRAPH beside baselines. --set applies to every method that has the parameter."""
+    configured = configure_all([*methods, *vectors], recipe.settings, recipe.preset)
+    check_table_output(output, origin)
+    graph = load(origin)
+    with ProgressBar() as progress:
+        board = score(graph, [recipe.run(graph, method) for method in configured], task, progress)
+    say([task.protocol(graph)])
+    save_table(board.to_frame(), output)
+    if as_json:
+        print_json([row.as_json() for row in board.rows])
+    else:
+        print_table(board.to_text_frame())
+        click.echo(f"\n{board.summary()}")

@@ -1,0 +1,21 @@
+from dataclasses import asdict
+
+import click
+
+from embedlab.cli.options import graph_argument, json_option, load
+from embedlab.cli.output import print_json
+from embedlab.runs.origin import Origin
+from embedlab.tasks.statistics import statistics
+
+
+@click.command("info")
+@json_option
+@graph_argument()
+def command(origin: Origin, as_json: bool) -> None:
+    """Describe GRAPH: a file or a dataset's name."""
+    figures = statistics(load(origin))
+    if as_json:
+        print_json(asdict(figures))
+    else:
+        for name, text in figures.worded().items():
+            click.echo(f"{name:<14}{text}")

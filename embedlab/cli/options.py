@@ -1,0 +1,92 @@
+"""Options that commands share. Most are generated from parameter declarations."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from embedlab.cli.output import ProgressBar, say
+from embedlab.errors import EmbedlabError
+from embedlab.graph import Graph
+from embedlab.io import ReadOptions
+from embedlab.io.exports import TABLE_FORMATS, format_of
+from embedlab.params import Param
+from embedlab.runs.origin import Origin
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+table_option = click.option("-o", "--output", type=Path, help="Also save the table: .csv or .xlsx.")
+
+
+def stacked(*decorators: Decorator) -> Decorator:
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def declared_options(declarations: Iterable[Param]) -> Decorator:
+    """An option for each parameter. Its value is text, or None if it was not given."""
+
+    def option(declared: Param) -> Decorator:
+        flag = f"--{declared.name.replace('_', '-')}"
+        if isinstance(declared.default, bool):
+            return click.option(flag, is_flag=True, default=None, help=declared.help)
+        kind = "|".join(declared.choices) or ("TEXT" if isinstance(declared.default, str) else "N")
+        default = f" [default: {declared.default}]" if declared.default != "" else ""
+        return click.option(flag, metavar=kind, help=declared.help + default)
+
+    return stacked(*map(option, declarations))
+
+
+def given(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def graph_argument(required: bool = True) -> Decorator:
+    """GRAPH and the options for reading it, handed to the command as one `origin`."""
+
+    def apply(command: Command) -> Command:
+        @wraps(command)
+        def with_origin(graph: str | None, nodes: str | None, features: str | None, **others: Any) -> None:
+            options = given({name: others.pop(name) for name in ReadOptions.params()})
+            if graph is None and (options or nodes or features):
+                raise EmbedlabError("These options describe a graph. Name it too: a file or a dataset.")
+            command(origin=None if graph is None else Origin.named(graph, nodes, features, options), **others)
+
+        return stacked(
+            click.argument("graph", required=required),
+            click.option("--nodes", metavar="FILE", help="A table of node names, labels and other columns."),
+            click.option("--features", metavar="FILE", help="Features of the nodes."),
+            declared_options(ReadOptions.params().values()),
+        )(with_origin)
+
+    return apply
+
+
+def load(origin: Origin) -> Graph:
+    with ProgressBar() as progress:
+        graph = origin.load(progress)
+    say(graph.report)
+    return graph
+
+
+def check_output(output: Path, origin: Origin) -> None:
+    """Refuse, before any work is done, a file that cannot or must not be written."""
+    if not output.parent.is_dir():
+        raise EmbedlabError(f"There is no folder {output.parent} to write into. Create it first.")
+    inputs = [Path(each) for each in (origin.source, origin.nodes, origin.features) if isinstance(each, str)]
+    if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
+        raise EmbedlabError(f"{output} is one of the input files. Choose another name for the output.")
+
+
+def check_table_output(output: Path | None, origin: Origin) -> None:
+    if output is not None:
+        format_of(output, TABLE_FORMATS)
+        check_output(output, origin)

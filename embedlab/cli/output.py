@@ -1,0 +1,53 @@
+"""Results go to standard output; progress and reports go to standard error."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+import click
+import pandas as pd
+from tqdm import tqdm
+
+from embedlab.graph import counted
+from embedlab.io.exports import write_table
+from embedlab.progress import Progress
+
+
+class ProgressBar(Progress):
+    """Shows in a terminal only, and only once the work has taken a moment."""
+
+    def __enter__(self) -> Self:
+        layout = "{desc:<24} {percentage:3.0f}% {bar} {remaining} left"
+        self._bar = tqdm(total=1.0, bar_format=layout, delay=0.5, disable=None, leave=False)
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self._bar.close()
+
+    def update(self, fraction: float, stage: str) -> None:
+        self._bar.set_description_str(stage, refresh=False)
+        self._bar.update(max(min(fraction, 1) - self._bar.n, 0))
+
+
+def say(sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        click.echo(sentence, err=True)
+
+
+def save_table(table: pd.DataFrame, output: Path | None) -> None:
+    if output is not None:
+        write_table(table, output)
+        say([f"Wrote {counted(len(table), 'row')} to {output}."])
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_table(table: pd.DataFrame) -> None:
+    cells = [list(map(str, table.columns)), *table.astype(object).fillna("").map(str).to_numpy().tolist()]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -1,0 +1,50 @@
+from pathlib import Path
+
+import click
+
+from embedlab.cli.options import check_table_output, graph_argument, json_option, load
+from embedlab.cli.output import ProgressBar, print_json, save_table, say
+from embedlab.cli.running import Recipe, computing_options, method_option, recipe_options, task_options
+from embedlab.io.nodes import listed_rows
+from embedlab.runs.origin import Origin
+from embedlab.runs.predictions import PREDICTION_TASKS, TOP, predicted
+from embedlab.tasks.base import Task
+
+
+@click.command("predict")
+@method_option
+@click.option("-o", "--output", required=True, type=Path, help="Where to save the table: .csv or .xlsx.")
+@click.option("--evidence", is_flag=True, help="Add columns with names and the evidence for each row.")
+@click.option("--known", default="", metavar="A,B,C", help="For --task alike: the ids or names known.")
+@click.option("--node", metavar="ID", help="For --task link: only the links of this node.")
+@click.option("--top", type=click.IntRange(1), default=TOP, show_default=True, help="How many links.")
+@task_options(PREDICTION_TASKS, without="known")
+@recipe_options
+@computing_options
+@json_option
+@graph_argument()
+def command(
+    origin: Origin,
+    method: str,
+    output: Path,
+    evidence: bool,
+    known: str,
+    node: str | None,
+    top: int,
+    task: Task,
+    recipe: Recipe,
+    as_json: bool,
+) -> None:
+    """Predict the missing labels of GRAPH, its missing links, or the nodes most like some known ones."""
+    configured = recipe.method(method)
+    check_table_output(output, origin)
+    graph = load(origin)
+    rows, unmatched = listed_rows(graph, known) if known else ([], [])
+    say(f"No single node has the id or name '{name}'." for name in unmatched)
+    with ProgressBar() as progress:
+        found = predicted(recipe.run(graph, configured), task, graph.ids[rows], node, top, progress)
+    save_table(found.to_frame(evidence), output)
+    say([found.held_out_score()])
+    if as_json:
+        scores = [row.as_json() for row in found.board.rows] if found.board else []
+        print_json({"output": str(output), "rows": len(found.table), "held_out": scores})

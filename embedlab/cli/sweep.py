@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import click
+
+from embedlab.cli.options import (
+    check_table_output,
+    graph_argument,
+    json_option,
+    load,
+    table_option,
+)
+from embedlab.cli.output import ProgressBar, print_json, print_table, save_table, say
+from embedlab.cli.running import Recipe, computing_options, method_option, recipe_options, task_options
+from embedlab.runs.origin import Origin, assignments
+from embedlab.runs.scoreboard import with_spreads
+from embedlab.runs.sweep import plan_sweep, run_sweep
+from embedlab.tasks import TASKS
+from embedlab.tasks.base import Task
+
+
+@click.command("sweep")
+@method_option
+@click.option("--grid", required=True, multiple=True, metavar="NAME=A,B,C", help="Values to try; repeats.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the cells on this Dask cluster.")
+@task_options(TASKS)
+@recipe_options
+@computing_options
+@table_option
+@json_option
+@graph_argument()
+def command(
+    origin: Origin,
+    method: str,
+    grid: tuple[str, ...],
+    scheduler: str | None,
+    task: Task,
+    recipe: Recipe,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Choose a method's settings for GRAPH on validation data, and test the winner.
+
+    A sweep that is interrupted resumes when it is run again.
+    """
+    configured = recipe.method(method)
+    values = {name: text.replace(",", " ").split() for name, text in assignments(grid).items()}
+    check_table_output(output, origin)
+    plan = plan_sweep(recipe.run(load(origin), configured), values, task)
+    with ProgressBar() as progress:
+        sweep = run_sweep(plan, progress, scheduler=scheduler)
+    say(["Scores are on validation data, except under test.", task.sealing])
+    save_table(sweep.to_frame(), output)
+    if as_json:
+        print_json(sweep.as_json())
+    else:
+        print_table(with_spreads(sweep.to_frame().drop(columns=list(values))))
+        click.echo(f"\n{sweep.summary()}")

@@ -1,0 +1,22 @@
+"""The Python and the command that make a run again."""
+
+import shlex
+
+from embedlab.params import as_text
+from embedlab.runs.origin import Origin, keywords
+from embedlab.runs.run import Run
+
+
+def python_for(run: Run, origin: Origin) -> str:
+    call = f"el.embed(graph, {run.method.name!r}{keywords(run.method.changed())}, seed={run.seed})"
+    return f"import embedlab as el\n\n{origin.python()}\nembedding = {call}"
+
+
+def command_for(run: Run, origin: Origin) -> str | None:
+    if (graph := origin.arguments()) is None:
+        return None
+    words = [
+        word for name, value in run.method.changed().items() for word in ("--set", f"{name}={as_text(value)}")
+    ]
+    options = ["-m", run.method.name, *words, "--seed", str(run.seed), "-o", "vectors.csv"]
+    return f"embedlab embed {graph} {shlex.join(options)}"

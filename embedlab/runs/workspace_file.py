@@ -1,0 +1,70 @@
+"""A workspace as one file: a zip of the graph, the vectors of its runs, and its choices."""
+
+import json
+from io import BytesIO
+
+import pandas as pd
+
+from embedlab.errors import EmbedlabError
+from embedlab.graph import Graph
+from embedlab.io import Upload
+from embedlab.io.archive import graph_from_members, graph_members, read_members, zipped
+from embedlab.io.files import parsing
+from embedlab.io.vectors import VECTOR_FORMATS, read_vectors
+from embedlab.runs.imported import imported
+from embedlab.runs.origin import Origin
+from embedlab.runs.store import Record
+from embedlab.runs.views import dataset_of, described, restore
+from embedlab.runs.workspace import Workspace
+
+FORMAT = 1
+
+
+def workspace_bytes(workspace: Workspace) -> bytes:
+    """Runs that have not been computed yet are saved as their settings alone."""
+    runs = (workspace.run, *workspace.tried, *(workspace.compared or ()))
+    members = graph_members(workspace.graph)
+    for run in {run.recipe: run for run in runs if run.is_ready and not run.method.precomputed}.values():
+        run.record().write(stream := BytesIO())
+        members[f"run-{run.recipe}.npz"] = stream.getvalue()
+    for place, method in enumerate(workspace.imported.values()):
+        members[f"imported-{place}.parquet"] = VECTOR_FORMATS["parquet"].encode(method.frame)
+    titles = [method.title for method in workspace.imported.values()]
+    manifest = {"format": FORMAT, "imported": titles, **described(workspace)}
+    return zipped({"workspace.json": json.dumps(manifest, indent=1).encode(), **members})
+
+
+def read_workspace(source: str | Upload) -> Workspace:
+    name = source.name if isinstance(source, Upload) else source
+    members = read_members(source)
+    with parsing(name, "a workspace"):
+        manifest = json.loads(members["workspace.json"])
+        if manifest["format"] > FORMAT:
+            raise EmbedlabError(f"{name} was saved by a newer embedlab. Upgrade to open it.")
+        graph = graph_from_members(members)
+        saved = {
+            member.removeprefix("run-").removesuffix(".npz"): _sound_run(Record.read(BytesIO(data)), graph)
+            for member, data in members.items()
+            if member.startswith("run-")
+        }
+        methods = [
+            imported(_frame(members[f"imported-{place}.parquet"]), str(title))
+            for place, title in enumerate(manifest["imported"])
+        ]
+        origin = dataset_of(manifest) if manifest["dataset"] else Origin(source)
+        workspace = Workspace(graph, origin, imported={each.name: each for each in methods}, saved=saved)
+        return restore(workspace, manifest)
+
+
+def _frame(data: bytes) -> pd.DataFrame:
+    return read_vectors(Upload("vectors.parquet", data))
+
+
+def _sound_run(record: Record, graph: Graph) -> Record:
+    vectors, uninformative = record.arrays["vectors"], record.arrays["uninformative"]
+    shapes = vectors.ndim == 2 and uninformative.shape == vectors.shape[:1] == (graph.n_nodes,)
+    if not (
+        shapes and vectors.dtype == "float32" and uninformative.dtype == bool and "seconds" in record.facts
+    ):
+        raise ValueError("the vectors of a run do not fit the graph")
+    return record

@@ -1,0 +1,78 @@
+"""What surrounds every page: the style, the open graph, the running job, and errors as sentences."""
+
+from html import escape
+from typing import Any
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from embedlab import paths
+from embedlab.errors import EmbedlabError
+from embedlab.graph import counted
+from embedlab.runs.jobs import Job
+from embedlab.runs.run import Run
+from embedlab.ui import launch, session
+from embedlab.ui.links import follow_link, link_button
+from embedlab.ui.plot import STATIC
+from embedlab.ui.text import duration, plain
+
+POLL_SECONDS = 0.25
+
+
+def page(name: str, icon: str, default: bool = False) -> StreamlitPage:
+    return st.Page(page_path(name), title=name.capitalize(), icon=f":material/{icon}:", default=default)
+
+
+def page_path(name: str) -> str:
+    return str(paths.APP / "pages" / f"{name}.py")
+
+
+def show(chosen: StreamlitPage) -> None:
+    st.set_page_config(f"{chosen.title} · embedlab", str(STATIC / "icon.svg"), "wide", 310)
+    st.logo(str(STATIC / "logo.svg"), icon_image=str(STATIC / "icon.svg"), size="large")
+    st.html(f"<style>{(STATIC / 'app.css').read_text('utf-8')}</style>")
+    here = session.begin_page()
+    status = st.sidebar.container(key="status")
+    follow_link(here)
+    try:
+        chosen.run()
+    except EmbedlabError as error:
+        st.warning(plain(error), icon=":material/info:")
+    with status:
+        # The status comes last, because only now is it known what the page has started.
+        st.fragment(_status, run_every=POLL_SECONDS if here.running or here.outdated else None)([False])
+        cookie = f"{session.COOKIE}={here.visitor}; path=/; SameSite=Strict"
+        st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
+    launch.warm_up()
+
+
+def open_in_explore(run: Run) -> None:
+    session.current().workspace.switch_to(run)
+    st.switch_page(page_path("explore"))
+
+
+def _status(drawn_before: list[bool]) -> None:
+    here = session.current()
+    running = here.running
+    if drawn_before[0] and (here.outdated or not running):
+        st.rerun()
+    drawn_before[0] = True
+
+    graph = here.graph
+    size = f"{counted(graph.n_nodes, 'node')} · {counted(graph.n_edges, 'edge')}"
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.html(f'<div class="open-graph"><b>{escape(graph.title)}</b><span>{size}</span></div>')
+        link_button(here)
+    with st.container(key="job", horizontal=True, vertical_alignment="center", wrap=False):
+        st.html(_job_line(running[0]) if running else '<div class="job idle"><span>Up to date</span></div>')
+        if running:
+            st.button("Cancel", on_click=here.stop_all, type="tertiary")
+
+
+def _job_line(job: Job[Any]) -> str:
+    left = job.seconds_left
+    remaining = "" if left is None else f"{duration(left)} left"
+    return (
+        f'<div class="job" title="{escape(job.title)}"><span>{escape(job.stage)}</span>'
+        f'<span>{remaining}</span><progress value="{job.fraction:.3f}"></progress></div>'
+    )

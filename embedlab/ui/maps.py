@@ -1,0 +1,114 @@
+"""The map of the current run: choosing a projection, getting the picture, and drawing it."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from embedlab.figures.colours import Colouring
+from embedlab.figures.maps import Highlight, Panel, columns_for, map_figure, rows_for
+from embedlab.graph import Graph
+from embedlab.projection import PROJECTIONS, Projection, Umap
+from embedlab.runs.pictures import Picture, picture_of
+from embedlab.runs.run import Run
+from embedlab.ui import session
+from embedlab.ui.controls import knob, switch
+from embedlab.ui.jobs import job_outcome
+from embedlab.ui.plot import plot
+from embedlab.ui.text import small_print
+
+NETWORK = "network"
+SEEN_LABELS = "A map marked “+ labels” has seen the labels, so neat classes in it prove nothing."
+NETWORK_BESIDE_NODES, NETWORK_BESIDE_EDGES = 600, 6000
+# Up to this size a knob's map arrives in the same rerun, with no preview flashing by.
+INSTANT_NODES, INSTANT_SECONDS = 4000, 2.5
+
+
+def projection_picker(offer_network: bool = False) -> Projection:
+    titles = {name: projection.title for name, projection in PROJECTIONS.items()}
+    if offer_network and not is_small(session.current().graph):
+        titles[NETWORK] = "Network"
+    switch("Map", "projection", titles, width="content")
+    kind = type(chosen_projection())
+    with (
+        st.popover("", icon=":material/tune:", help="Map settings", disabled=not kind.params()),
+        st.container(width=280),
+    ):
+        for name, declared in kind.params().items():
+            knob(f"{kind.name}.{name}", declared)
+    return chosen_projection()
+
+
+def chosen_projection() -> Projection:
+    workspace = session.current().workspace
+    return workspace.settings(PROJECTIONS.get(str(workspace.choices.get("projection")), Umap))
+
+
+def is_small(graph: Graph) -> bool:
+    return graph.n_nodes <= NETWORK_BESIDE_NODES and graph.n_edges <= NETWORK_BESIDE_EDGES
+
+
+def current_picture(run: Run, projection: Projection) -> Picture | None:
+    """The best picture of `run` so far, turned to match the one before; or that one, until there is any."""
+    here = session.current()
+    key = (run.key, projection)
+    if "map" in here.jobs and here.jobs["map"].key != key:
+        here.drop("scores")  # They are of the run before, and would only slow this one.
+    instant = run.graph.n_nodes <= INSTANT_NODES and (here.shown is None or here.shown.finished)
+    patience = (INSTANT_SECONDS if here.shown else 0.5) if instant else 0.15
+    job = here.job("map", key, run.title, lambda job: picture_of(run, projection, job, job.publish), patience)
+    job_outcome(job)
+    if job.result is not None:
+        here.shown = job.result.facing(
+            here.shown.points if here.anchors is None and here.shown else here.anchors
+        )
+        here.anchors = None if job.result.finished else here.anchors
+        if job.result.embedding is not None:
+            here.workspace.remember(run)
+    return here.shown if job.running or job.result is not None else None
+
+
+def picture_panel(picture: Picture) -> Panel:
+    return Panel(picture.run.heading(f" · {picture.title}"), picture.points, disk=picture.on_disk)
+
+
+def show_maps(
+    panels: Sequence[Panel],
+    colouring: Colouring,
+    height: str,
+    highlight: Highlight | None = None,
+    *,
+    graph: Graph,
+) -> None:
+    """Draw linked maps. Unless `highlight` is given, they show and change the session's selection."""
+    here = session.current()
+
+    def pick(how: str, rows: list[int]) -> None:
+        here.select(*(([], rows[0]) if how == "click" and rows else (rows, None)))
+
+    figure = map_figure(graph, panels, colouring, highlight or here.highlight)
+    shows = " | ".join([*(panel.title for panel in panels), colouring.title]).replace("\n", " ")
+    plot(figure, "map", height, None if highlight else pick, shows)
+
+
+def show_run_map(run: Run, colouring: Colouring, height: str, highlight: Highlight) -> None:
+    """The map of the current run, as a second picture on a page."""
+    if picture := current_picture(run, chosen_projection()):
+        show_maps([picture_panel(picture)], colouring, height, highlight, graph=run.graph)
+
+
+def show_pictures(
+    pictures: Sequence[Picture], colouring: Colouring, room: int, highlight: Highlight | None = None
+) -> None:
+    """Several runs' maps, in a figure with `room` for that many."""
+    panels = [
+        Panel(each.run.heading(f" · {each.title}" * (not each.finished)), each.points, disk=each.on_disk)
+        for each in pictures
+    ]
+    height = f"max({250 * rows_for(room) + 50}px, min(100vh - 420px, {60 // columns_for(room) + 6}vw))"
+    show_maps(panels, colouring, height, highlight, graph=pictures[0].run.graph)
+    small_print([SEEN_LABELS] * any(each.run.method.uses_labels for each in pictures))
+
+
+def map_notes(picture: Picture) -> None:
+    seen = [SEEN_LABELS] * picture.run.method.uses_labels
+    small_print([*seen, *picture.notes])

@@ -1,0 +1,42 @@
+"""Scores on a page: choosing a task, getting them, and listing them."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from embedlab.runs.run import Run
+from embedlab.runs.scoreboard import Scoreboard
+from embedlab.runs.scoring import score
+from embedlab.tasks import TASKS, usual_task
+from embedlab.tasks.base import Task
+from embedlab.ui import session
+from embedlab.ui.controls import settings_form, switch
+from embedlab.ui.downloads import table_downloads
+from embedlab.ui.jobs import job_outcome
+from embedlab.ui.text import small_print, table
+
+
+def task_picker() -> Task:
+    """Draws into a row: the task, and its settings folded beside it."""
+    titles = {name: task.title for name, task in TASKS.items()}
+    usual = usual_task(session.current().graph).name
+    kind = TASKS[switch("Task", "task", titles, usual, label_visibility="collapsed", width="content")]
+    with st.popover("Test settings", icon=":material/tune:"), st.container(width=300):
+        return settings_form(kind)
+
+
+def current_scores(runs: Sequence[Run], task: Task, patience: float = 0.15) -> Scoreboard | None:
+    """The scores so far. More splits fill in as the job goes on."""
+    here = session.current()
+    graph = here.graph
+    key = (tuple(run.key for run in runs), task, graph.label_fingerprint)
+    job = here.job("scores", key, "Scoring", lambda job: score(graph, runs, task, job, job.publish), patience)
+    job_outcome(job)
+    return job.result
+
+
+def score_table(board: Scoreboard, name: str = "scores") -> None:
+    table(board.to_text_frame())
+    spread = "± is the standard deviation. “Within noise”: a paired t-test finds no difference at 95%."
+    small_print([board.task.protocol(board.graph), spread])
+    table_downloads(board.to_frame(), name)

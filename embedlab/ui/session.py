@@ -1,0 +1,154 @@
+"""What one browser tab holds between reruns, and hands on when the page is reloaded."""
+
+import re
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import numpy as np
+import streamlit as st
+from numpy.typing import ArrayLike
+
+from embedlab.figures.maps import Highlight
+from embedlab.graph import Graph
+from embedlab.io.archive import is_workspace
+from embedlab.runs.jobs import Job
+from embedlab.runs.origin import Origin
+from embedlab.runs.pictures import Picture
+from embedlab.runs.workspace import Workspace
+from embedlab.runs.workspace_file import read_workspace
+from embedlab.ui import launch
+
+Result = TypeVar("Result")
+
+COOKIE = "embedlab"
+OPENING, STUDY = "opening", "study"
+MOST_VISITORS = 100
+
+
+@dataclass
+class Session:
+    visitor: str
+    workspace: Workspace
+    highlight: Highlight = field(default_factory=Highlight)
+    shown: Picture | None = None
+    """The last map of the current run, which the next is turned to match."""
+    anchors: np.ndarray | None = None
+    """Where a link had the first few points, which turn the first map in place of `shown`."""
+    after_opening: Callable[[], None] = field(default=lambda: None)
+    jobs: dict[str, Job[Any]] = field(default_factory=dict)
+    """One job a purpose: asking for something else in a slot cancels what ran there."""
+    stopped: set[Job[Any]] = field(default_factory=set)
+    """Jobs that the user cancelled, which must not start again by themselves."""
+    seen: dict[Job[Any], tuple[int, bool]] = field(default_factory=dict)
+    """The state of each job that the page on screen was drawn from."""
+
+    @property
+    def graph(self) -> Graph:
+        return self.workspace.graph
+
+    def adopt(self, workspace: Workspace) -> None:
+        if not workspace.graph.ids.equals(self.graph.ids):
+            self.highlight = Highlight()
+        self.workspace, self.shown, self.anchors = workspace, None, None
+        self.drop(*(slot for slot in self.jobs if not slot.startswith(STUDY)))
+
+    def start_opening(self, origin: Origin, then: Callable[[], None] = lambda: None) -> None:
+        """Load a graph or a workspace. Until that has succeeded, the one that is open stays open."""
+
+        def load(job: Job[Any]) -> Workspace | tuple[Graph, Origin]:
+            job.update(0, "Opening the graph")
+            whole = is_workspace(origin.source) and origin == Origin(origin.source)
+            return read_workspace(origin.source) if whole else (origin.load(job), origin)
+
+        self.drop(OPENING)
+        self.after_opening = then
+        self.job(OPENING, origin, "Opening the graph", load, patience=1.5)
+        self.finish_opening()
+
+    def finish_opening(self) -> None:
+        if (job := self.jobs.get(OPENING)) is None:
+            return
+        self.seen[job] = job.state
+        if job.succeeded:
+            opened = job.result
+            if isinstance(opened, tuple):
+                opened = self.workspace.copy()
+                opened.open(*job.result)  # type: ignore[misc]
+            self.adopt(opened)  # type: ignore[arg-type]
+            self.after_opening()
+
+    def job(
+        self, slot: str, key: object, title: str, work: Callable[[Job[Result]], Result], patience: float = 0.1
+    ) -> Job[Result]:
+        """The job for `key`, started if need be. Quick work ends within `patience`, and needs no redraw."""
+        job = self.jobs.get(slot)
+        if job is None or job.key != key or (job.cancelled and job not in self.stopped):
+            self.drop(slot)
+            job = self.jobs[slot] = Job(key, title, work)
+            job.wait(patience)
+        self.seen[job] = job.state
+        return job
+
+    def drop(self, *slots: str) -> None:
+        for slot in slots:
+            if job := self.jobs.pop(slot, None):
+                job.cancel()
+                self.stopped.discard(job)
+
+    def stop_all(self) -> None:
+        for job in self.running:
+            job.cancel()
+            self.stopped.add(job)
+
+    def resume(self) -> None:
+        self.stopped.clear()
+
+    @property
+    def running(self) -> list[Job[Any]]:
+        return [job for job in list(self.jobs.values()) if job.running]
+
+    @property
+    def outdated(self) -> bool:
+        return any(job.state != state for job, state in list(self.seen.items()))
+
+    def select(self, rows: ArrayLike, focus: int | None = None) -> None:
+        self.highlight = Highlight(np.asarray(rows, int), focus)
+
+
+def current() -> Session:
+    if "session" not in st.session_state:
+        st.session_state["session"] = _inherited()
+    return st.session_state["session"]
+
+
+def begin_page() -> Session:
+    """Make this tab the one that the browser's next tab or reload starts from."""
+    session = current()
+    session.seen = {}
+    session.finish_opening()
+    with _lock:
+        _latest[session.visitor] = session
+        _latest.move_to_end(session.visitor)
+        while len(_latest) > MOST_VISITORS:
+            _latest.popitem(last=False)
+    return session
+
+
+_lock = threading.Lock()
+_latest: OrderedDict[str, Session] = OrderedDict()
+
+
+def _inherited() -> Session:
+    visitor = str(st.context.cookies.get(COOKIE, ""))
+    if earlier := _latest.get(visitor):
+        return replace(
+            earlier, workspace=earlier.workspace.copy(), jobs=dict(earlier.jobs), stopped=set(earlier.stopped)
+        )
+    # Cookies ignore ports, so a well-formed one is kept: another embedlab may be using it.
+    if not re.fullmatch("[0-9a-f]{32}", visitor):
+        visitor = secrets.token_hex(16)
+    return Session(visitor, launch.first_workspace())

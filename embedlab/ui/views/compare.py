@@ -1,0 +1,75 @@
+"""Compare: choosing the runs to set side by side, and their maps."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from embedlab.figures.colours import Colouring
+from embedlab.methods import registry
+from embedlab.projection import Projection
+from embedlab.runs.pictures import Picture, pictures_of
+from embedlab.runs.run import Run
+from embedlab.ui import session
+from embedlab.ui.controls import tied
+from embedlab.ui.jobs import job_outcome, waiting_space
+from embedlab.ui.maps import show_pictures
+from embedlab.ui.nodes import side_panel
+
+MOST_RUNS = 12
+
+
+def rivals_picker(current: Run) -> list[Run]:
+    """`current`, then the chosen others: runs tried before, or any method at its defaults."""
+    workspace = session.current().workspace
+    graph, rivals = workspace.graph, workspace.rivals
+    defaults = [workspace.run_of(method()) for method in registry().values()]
+    candidates = (*rivals, *workspace.tried, *workspace.imported_runs, *defaults)
+    offered = {run.marked_title: run for run in candidates if not run.method.obstacle(graph)}
+
+    def keep(titles: list[str]) -> None:
+        workspace.compared = [offered[title] for title in titles]
+
+    chosen = list(dict.fromkeys(run.marked_title for run in rivals if run.marked_title in offered))
+    tie = tied("rivals", chosen, keep)
+    st.multiselect(
+        "Compare the current run with",
+        list(offered),
+        default=tie.pop("value"),
+        **tie,
+        max_selections=MOST_RUNS - 1,
+        placeholder="Other methods, or settings that you tried",
+    )
+    return [current, *(offered[title] for title in chosen if offered[title].key != current.key)]
+
+
+def keep_button(run: Run) -> None:
+    workspace = session.current().workspace
+    kept = any(each.key == run.key for each in workspace.compared or ())
+    st.button(
+        "Kept" if kept else "Keep",
+        icon=":material/keep:",
+        help="Keep this run on the Compare page, then turn a knob to see both.",
+        disabled=kept or len(workspace.compared or ()) >= MOST_RUNS - 1,
+        on_click=workspace.keep,
+        args=[run],
+    )
+
+
+def maps_side_by_side(
+    runs: Sequence[Run], projection: Projection, colouring: Colouring
+) -> list[Picture] | None:
+    """Draw the aligned maps that are ready, and return them once all are."""
+    here = session.current()
+    key = (tuple(run.key for run in runs), projection)
+    if "maps" in here.jobs and here.jobs["maps"].key != key:
+        here.drop("scores", "view")
+    job = here.job("maps", key, "Maps", lambda job: pictures_of(runs, projection, job, job.publish), 1.0)
+    job_outcome(job)
+    with st.container(horizontal=True, wrap=False):
+        with st.container():
+            if pictures := job.result:
+                show_pictures(pictures, colouring, room=len(runs))
+            else:
+                waiting_space("320px")
+        side_panel(here.graph, pictures[0].embedding if pictures else None, colouring)
+    return pictures if job.succeeded else None

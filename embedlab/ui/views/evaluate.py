@@ -1,0 +1,133 @@
+"""Evaluate: what lies behind each task's score."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from embedlab.figures.colours import Colouring
+from embedlab.figures.confusion import confusion_figure, drawable_confusion
+from embedlab.figures.curves import ranking_curves_figure
+from embedlab.figures.flows import flow_figure
+from embedlab.figures.maps import Highlight
+from embedlab.graph import counted
+from embedlab.labels import Labels
+from embedlab.progress import Progress
+from embedlab.runs.run import Run
+from embedlab.runs.scoreboard import Scoreboard
+from embedlab.runs.scoring import score
+from embedlab.tasks.classify import Classify, labels_of
+from embedlab.tasks.cluster import Cluster
+from embedlab.tasks.confusion import Confusion
+from embedlab.tasks.link import Link
+from embedlab.ui import session
+from embedlab.ui.colours import label_colouring
+from embedlab.ui.controls import switch
+from embedlab.ui.downloads import table_downloads
+from embedlab.ui.jobs import finished
+from embedlab.ui.maps import show_run_map
+from embedlab.ui.nodes import selection_table
+from embedlab.ui.plot import plot
+from embedlab.ui.scores import score_table
+from embedlab.ui.text import small_print, table
+
+HEIGHT = "max(330px, 100vh - 450px)"
+PAIRING = "Where a node has several labels, each missed one is set against a wrongly given one."
+
+
+def evaluate_views(board: Scoreboard, run: Run) -> dict[str, Callable[[], None]]:
+    task, views = board.task, {}
+    if isinstance(task, Classify):
+        views = {"Confusion matrix": lambda: _confusion(board, run), "Per class": lambda: _per_class(board)}
+    elif isinstance(task, Link):
+        views = {"Curves": lambda: _curves(board), "Ways to score a pair": lambda: _scorings(task, run)}
+    elif isinstance(task, Cluster):
+        views = {"Clusters": lambda: _clusters(board, run)}
+    return {**views, "Table": lambda: score_table(board)}
+
+
+def shares_switch() -> bool:
+    titles = {"shares": "Row shares", "counts": "Counts"}
+    return switch("Cells show", "cells", titles, label_visibility="collapsed") == "shares"
+
+
+def _confusion(board: Scoreboard, run: Run) -> None:
+    """The matrix, and the map on which a chosen cell's nodes light up."""
+    graph, choices = board.graph, session.current().workspace.choices
+    labels, scores = labels_of(graph), board.runs[0]
+    confusion, colouring = drawable_confusion(labels, scores), label_colouring(graph)
+    name = f"cell {graph.label_fingerprint}"
+    cell = int(choices[name]) if name in choices else None
+
+    def pick(_: str, cells: list[int]) -> None:
+        if choices.pop(name, None) != cells[0]:
+            choices[name] = cells[0]
+
+    rows, sentence = np.empty(0, int), "Choose a cell to light up its nodes on the map."
+    if cell is not None:
+        codes = divmod(cell, len(confusion.classes))
+        rows, (true, predicted) = confusion.nodes_in(*codes), (confusion.classes[code] for code in codes)
+        sentence = f"Lit: {counted(len(rows), 'node')} of “{true}”, predicted as “{predicted}” in some split."
+
+    left, right = st.columns(2)
+    with left:
+        above = st.container()
+        title, shares = f"{counted(len(scores.outcomes), 'split')} together", shares_switch()
+        with above:
+            plot(
+                confusion_figure([(title, confusion)], shares, cell), "confusion-matrix", HEIGHT, pick, title
+            )
+    with right:
+        show_run_map(run, colouring, HEIGHT, Highlight(rows))
+        small_print([sentence, *[PAIRING] * labels.multi])
+    if len(rows):
+        selection_table(graph, rows, colouring)
+
+
+def _per_class(board: Scoreboard) -> None:
+    classes = (
+        Confusion.pooled(labels_of(board.graph).classes, board.runs[0].outcomes).per_class().reset_index()
+    )
+    st.dataframe(classes.round(3), hide_index=True)
+    small_print(["Counted over all splits together, so a node may be tested more than once."])
+    table_downloads(classes, "classes")
+
+
+def _curves(board: Scoreboard) -> None:
+    plot(ranking_curves_figure(board), "curves", HEIGHT)
+    small_print(["The curves are those of the first split.", board.task.protocol(board.graph)])
+
+
+def _scorings(task: Link, run: Run) -> None:
+    def work(progress: Progress) -> pd.DataFrame:
+        choices, rows = task.params()["scoring"].choices, []
+        for place, scoring in enumerate(choices):
+            part = progress.step(place, len(choices))
+            scores = score(run.graph, [run], replace(task, scoring=scoring), part, baselines=()).runs[0]
+            rows.append(
+                {"Scoring": scoring} | {title: scores.text(name) for name, title in task.metrics.items()}
+            )
+        return pd.DataFrame(rows)
+
+    if (found := finished("view", ("scorings", run.key, task), "Trying each operator", work)) is not None:
+        table(found)
+        small_print(
+            [
+                f"The decoder is the {run.method.space.measure}; the others are logistic regressions.",
+                "On the mean, a linear model measures only how popular each end is.",
+            ]
+        )
+
+
+def _clusters(board: Scoreboard, run: Run) -> None:
+    graph = board.graph
+    clusters = Colouring.of_labels("Cluster", Labels.numbered(board.runs[0].outcomes[0].details["groups"]))
+    with st.container(horizontal=True, wrap=False):
+        if "nmi" in board.metrics:
+            with st.container():
+                plot(flow_figure(label_colouring(graph), clusters), "flows", HEIGHT)
+        with st.container():
+            show_run_map(run, clusters, HEIGHT, Highlight())
+    small_print(["The clusters are those of the first seed.", board.task.protocol(graph)])

@@ -1,0 +1,80 @@
+"""Explore: the map, with the network beside it and a score beneath."""
+
+from html import escape
+
+import streamlit as st
+
+from embedlab.figures.maps import MOST_EDGES, Panel
+from embedlab.figures.scores import loss_figure
+from embedlab.graph import Graph
+from embedlab.runs.pictures import Picture, layout_of
+from embedlab.runs.run import Run
+from embedlab.runs.scoring import obstacle
+from embedlab.tasks import usual_task
+from embedlab.tasks.classify import Classify
+from embedlab.ui import session
+from embedlab.ui.downloads import table_downloads
+from embedlab.ui.frame import page_path
+from embedlab.ui.jobs import job_outcome
+from embedlab.ui.maps import NETWORK, is_small, picture_panel
+from embedlab.ui.plot import plot
+from embedlab.ui.scores import current_scores
+from embedlab.ui.text import plain
+
+# Without labels, a score means embedding again and again, which is not done unasked beyond this.
+MOST_UNASKED_SECONDS = 5
+
+
+def explore_panels(graph: Graph, picture: Picture) -> list[Panel]:
+    """The map; on a small graph with the network beside it, and on a large one in its place if asked."""
+    here, panel = session.current(), picture_panel(picture)
+    if not is_small(graph) and here.workspace.choices.get("projection") != NETWORK:
+        return [panel]
+    job = here.job("layout", graph.fingerprint, "Network", lambda job: layout_of(graph, job), 1.0)
+    job_outcome(job)
+    if job.result is None:
+        return [panel]
+    title = "The network" + (", without its many edges" if graph.n_edges > MOST_EDGES else "")
+    if not is_small(graph):
+        return [Panel(title, job.result, edges=True)]
+    # The network holds still, so here it is the map that turns to match.
+    here.shown = picture.facing(job.result)
+    return [Panel(title, job.result, edges=True), picture_panel(here.shown)]
+
+
+def score_line(run: Run, ready: bool) -> None:
+    """One honest line under the map. Scoring waits until the map is `ready`, so as not to slow it."""
+    task = session.current().workspace.settings(usual_task(run.graph))
+    repeats = not isinstance(task, Classify) or run.method.uses_labels
+    if task.obstacle(run.graph) or obstacle(run, task):
+        return
+    if repeats and task.cost(run.method, run.graph) > MOST_UNASKED_SECONDS:
+        st.page_link(page_path("evaluate"), label="Score it on held-out data", icon=":material/fact_check:")
+        return
+    board = current_scores([run], task, patience=0.02) if ready else None
+    text = "<b>…</b>"
+    if board is not None:
+        scores, baseline = board.runs[0], board.best(board.baselines)
+        splits = f"({len(scores.outcomes)} of {task.splits} splits)" * (len(scores.outcomes) < task.splits)
+        text = (
+            f"{board.metrics[board.metric]} <b>{scores.text(board.metric)}</b> {splits}"
+            f"<span>Best baseline: {escape(baseline.entrant.title)}</span> "
+            f"<b>{baseline.text(board.metric)}</b>"
+        )
+    st.html(f'<p class="score-line">{task.title}: {text}</p>')
+
+
+def findings(picture: Picture) -> None:
+    """Folded beneath the map: the training loss, open while it falls, and whatever the method adds."""
+    if picture.losses:
+        fold = st.expander("Training loss", expanded=picture.embedding is None, on_change="rerun")
+        if fold.open:
+            with fold:
+                plot(loss_figure(picture.losses), "loss")
+    if picture.embedding is not None:
+        for place, (title, table) in enumerate(
+            picture.run.method.tables(picture.run.graph, picture.embedding).items()
+        ):
+            with st.expander(plain(title)):
+                st.dataframe(table.round(2))
+                table_downloads(table, f"findings-{place + 1}")

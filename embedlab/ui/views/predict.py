@@ -1,0 +1,109 @@
+"""Predict: labels for unlabelled nodes, nodes like a known set, and missing links."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from embedlab.figures.curves import reliability_figure
+from embedlab.figures.maps import Highlight
+from embedlab.graph import Graph, counted
+from embedlab.io.nodes import listed_rows
+from embedlab.progress import Progress
+from embedlab.runs.lookup import search
+from embedlab.runs.predictions import Prediction, predict_alike, predict_labels, predict_links
+from embedlab.runs.run import Run
+from embedlab.tasks.calibration import reliability
+from embedlab.tasks.classify import Classify
+from embedlab.tasks.suggest import Suggest
+from embedlab.ui import session
+from embedlab.ui.colours import label_colouring
+from embedlab.ui.controls import bound
+from embedlab.ui.downloads import table_downloads
+from embedlab.ui.jobs import finished
+from embedlab.ui.maps import show_run_map
+from embedlab.ui.plot import plot
+from embedlab.ui.text import lead, small_print
+
+HEIGHT = 390
+MOST_LIT, MOST_LISTED = 25, 5000
+
+
+def usual_prediction(graph: Graph) -> str:
+    return "labels" if graph.labels and not graph.labels.counts.all() else "links"
+
+
+def labels_view(run: Run) -> None:
+    task = session.current().workspace.settings(Classify)
+    if (found := _predicted(run, task, lambda job: predict_labels(run, task, job))) and found.board:
+        outcomes = found.board.runs[0].outcomes
+        with _table_beside(found, f"Labels for {counted(len(found.table), 'unlabelled node')}."):
+            plot(reliability_figure(reliability(outcomes)), "reliability", f"{HEIGHT}px")
+            small_print(["Confidence is the chance of being right. On the dotted line it would be exact."])
+
+
+def alike_view(run: Run) -> None:
+    graph = run.graph
+    example = ", ".join(graph.names[np.argsort(-graph.degrees)[:3]])
+    tie = bound(f"known {graph.fingerprint}", "")
+    text = st.text_area(
+        "Nodes that you know belong together: ids or names", placeholder=example, height=70, **tie
+    )
+    known, unmatched = listed_rows(graph, text) if text.strip() else (np.empty(0, int), [])
+    if unmatched:
+        small_print([f"No single node has the id or name {', '.join(unmatched[:20])}."])
+    if not len(known):
+        lead(
+            "Paste some nodes, such as the genes of a pathway, to rank all others by how like them they are."
+        )
+    elif found := _predicted(run, known.tolist(), lambda job: predict_alike(run, graph.ids[known], job)):
+        with _table_beside(found, f"Ranked by likeness to {counted(len(known), 'known node')}."):
+            top = graph.ids.get_indexer(found.table["id"][:MOST_LIT])
+            _map(
+                run, np.concatenate([known, top]), f"Lit: the known nodes, and the {len(top)} most like them."
+            )
+
+
+def links_view(run: Run) -> None:
+    graph = run.graph
+    tie = bound(f"links of {graph.fingerprint}", "")
+    query = st.text_input(
+        "For one node", placeholder="Name or id; empty for the whole graph", width=320, **tie
+    )
+    rows = search(graph, query)
+    if query.strip() and not len(rows):
+        small_print([f"No node's name or id contains “{query}”, so the whole graph is searched."])
+    node = graph.ids[rows[0]] if len(rows) else None
+    if found := _predicted(
+        run, ("links", node), lambda job: predict_links(run, Suggest(), node, progress=job)
+    ):
+        of_whom = f" of {graph.names[rows[0]]}" if len(rows) else ""
+        with _table_beside(found, f"The likeliest missing links{of_whom}."):
+            ends = graph.ids.get_indexer(found.table[["source", "target"]][:MOST_LIT].to_numpy().ravel())
+            _map(run, ends, f"Lit: the ends of the first {len(ends) // 2}.")
+
+
+def _predicted(run: Run, question: object, work: Callable[[Progress], Prediction]) -> Prediction | None:
+    return finished("predict", (run.key, run.graph.label_fingerprint, question), "Predicting", work)
+
+
+def _table_beside(found: Prediction, heading: str) -> DeltaGenerator:
+    """Show a prediction with its held-out score, and return the place beside it for a picture."""
+    board = found.board
+    lead(f"{heading} {found.held_out_score()}")
+    left, right = st.columns([3, 2])
+    with left:
+        frame = found.to_frame()
+        bar = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
+        st.dataframe(
+            frame[:MOST_LISTED].round(3), hide_index=True, height=HEIGHT, column_config={"confidence": bar}
+        )
+        table_downloads(frame, "predictions")
+        small_print([board.task.protocol(board.graph)] if board else [])
+    return right
+
+
+def _map(run: Run, rows: np.ndarray, caption: str) -> None:
+    show_run_map(run, label_colouring(run.graph), f"{HEIGHT}px", Highlight(rows))
+    small_print([caption])

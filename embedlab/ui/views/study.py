@@ -1,0 +1,67 @@
+"""Study: one tab for each experiment."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from embedlab.figures.curves import curves_figure
+from embedlab.figures.maps import Highlight
+from embedlab.figures.scores import change_figure
+from embedlab.runs.scoreboard import with_spreads
+from embedlab.runs.study import PARTS, run_study
+from embedlab.runs.study.editions import EDITIONS, Edition
+from embedlab.runs.study.experiments import Finding
+from embedlab.ui.colours import label_colouring
+from embedlab.ui.controls import switch
+from embedlab.ui.downloads import table_downloads
+from embedlab.ui.jobs import asked_for, growing, waiting_space
+from embedlab.ui.maps import show_pictures
+from embedlab.ui.plot import plot
+from embedlab.ui.session import STUDY
+from embedlab.ui.text import lead, small_print, table
+from embedlab.ui.views.contrasts import confusion_matrices
+
+
+def edition_picker() -> Edition:
+    st.markdown(
+        "A published study compares DeepWalk, node2vec and GraphSAGE on Facebook pages, and proposes a "
+        "fourth method: walks of at most *h* hops, ranked, then graph attention. It gives no code. We call "
+        "the method **HopGAT**, and compute everything here."
+    )
+    edition = EDITIONS[switch("Edition", "edition", {name: each.title for name, each in EDITIONS.items()})]
+    small_print([edition.description])
+    return edition
+
+
+def study_views(edition: Edition) -> dict[str, Callable[[], None]]:
+    """The quick edition starts by itself; the full one waits to be asked."""
+    slot, findings = f"{STUDY} {edition.name}", None
+    if edition.name == "quick" or asked_for(slot, edition.name, "Run the full study"):
+        work = lambda job: run_study(edition, progress=job, publish=job.publish)  # noqa: E731
+        findings = growing(slot, edition.name, "Study", work)
+    return {part.title: partial(_part, name, (findings or {}).get(name)) for name, part in PARTS.items()}
+
+
+def _part(name: str, finding: Finding | None) -> None:
+    lead(PARTS[name].question)
+    if finding is None:
+        waiting_space("50vh", "This part appears here when its turn comes.")
+        return
+    first = next(iter(finding.tables.values()))
+    match name:
+        case "maps":
+            graph = finding.pictures[0].run.graph
+            show_pictures(finding.pictures, label_colouring(graph), room=4, highlight=Highlight())
+        case "ablations":
+            plot(change_figure(first[~first["baseline"]], "variant", "change", "Change in micro-F1"), name)
+        case "scaling":
+            plot(curves_figure(first, "edges", "seconds", "Seconds", log="xy"), name)
+        case "robustness":
+            plot(curves_figure(first, "level", "micro_f1", "Micro-F1", panels="stress"), name)
+    for title, frame in finding.tables.items():
+        table(with_spreads(frame))
+        table_downloads(frame, title.lower().replace(" ", "-").replace(",", ""))
+    small_print(finding.notes)
+    if finding.board:
+        confusion_matrices(finding.board)

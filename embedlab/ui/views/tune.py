@@ -1,0 +1,120 @@
+"""Tune: a sweep over one or two parameters, and the race between all methods."""
+
+import streamlit as st
+
+from embedlab.figures.curves import quality_time_figure
+from embedlab.figures.scores import score_figure
+from embedlab.figures.sweeps import sweep_figure
+from embedlab.graph import counted
+from embedlab.params import Param, Value, as_text
+from embedlab.runs.race import BUDGET, Race, race
+from embedlab.runs.run import Run
+from embedlab.runs.scoreboard import Scoreboard
+from embedlab.runs.sweep import plan_sweep, run_sweep
+from embedlab.tasks.base import Task
+from embedlab.ui import session
+from embedlab.ui.controls import bound, choose, knob
+from embedlab.ui.downloads import table_downloads
+from embedlab.ui.frame import open_in_explore
+from embedlab.ui.jobs import asked_for, growing, waiting_space
+from embedlab.ui.plot import plot
+from embedlab.ui.text import duration, lead, plain, small_print
+
+MOST_UNASKED_SECONDS = 12
+VALUES_OFFERED = 5
+NOTHING = "nothing"
+
+
+def sweep_view(run: Run, task: Task) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        plan = plan_sweep(run, _grid_picker(run), task)
+    key = ([cell.key for cell in plan.cells], task, run.graph.label_fingerprint)
+    label = f"Run {len(plan.cells)} settings, in about {duration(plan.cost)}"
+    sweep = plan
+    with st.container():
+        if plan.cost < MOST_UNASKED_SECONDS or asked_for("sweep", key, label):
+            sweep = growing("sweep", key, "Sweep", lambda job: run_sweep(plan, job, job.publish)) or plan
+            lead(sweep.summary())
+    shows = f"{len(sweep.validation)} cells" + ", tested" * bool(sweep.test)
+    if picked := plot(sweep_figure(sweep), "sweep", "max(340px, 100vh - 350px)", shows=shows):
+        open_in_explore(sweep.cells[picked[0]])
+    if sweep.validation:
+        metric = sweep.board.metrics[sweep.board.metric]
+        small_print(
+            [f"{metric} on validation data, which holds nothing of the test. Choose a cell to open its run."]
+        )
+    if sweep.test:
+        _test_scores(sweep.test)
+        table_downloads(sweep.to_frame(), "sweep")
+
+
+def race_view(run: Run, task: Task) -> None:
+    workspace, graph = session.current().workspace, run.graph
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        with st.container(width=260):
+            knob("budget", BUDGET, explained=False)
+        budget = float(workspace.choices.get("budget", BUDGET.default))
+        key = (graph.fingerprint, graph.label_fingerprint, task, budget, run.seed)
+        asked = asked_for("race", key, f"Find the best in {duration(budget)}")
+    if not asked:
+        lead("Every method that suits this graph gets one validation split. The better half goes on to more.")
+        small_print(["The winner then takes a test that no method has seen, beside the simple baselines."])
+    elif result := growing(
+        "race", key, "Race", lambda job: race(graph, task, budget, run.seed, job, job.publish)
+    ):
+        _race_result(result, task)
+    else:
+        waiting_space("50vh", "The first methods are running…")
+
+
+def _race_result(result: Race, task: Task) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        lead(result.recommendation())
+        if result.test and st.button("Open in Explore", type="primary"):
+            open_in_explore(result.winner)
+    title = f"{task.metrics[result.metric]} on validation data"
+    if picked := plot(quality_time_figure(result.standings, (), result.metric, title), "race"):
+        open_in_explore(result.runs[picked[0]])
+    if result.test:
+        _test_scores(result.test)
+    st.dataframe(result.to_frame().round(3), hide_index=True)
+    if result.untried:
+        names = ", ".join(each.title for each in result.untried)
+        small_print([f"There was no time for {counted(len(result.untried), 'run')}: {names}."])
+    table_downloads(result.to_frame(), "race")
+
+
+def _test_scores(test: Scoreboard) -> None:
+    st.markdown("**The winner on test data**")
+    plot(score_figure(test), "test-scores")
+    small_print([test.task.sealing])
+
+
+def _grid_picker(run: Run) -> dict[str, list[str]]:
+    """Draws into a row: one or two parameters, and the values of each."""
+    declared = run.method.params()
+    main = [each.name for each in run.method.main_params() if each.stops][:2] or ["dim"]
+    names = {name: name for name, each in declared.items() if len(_usual_values(each)) > 1}
+    prefix = f"sweep {run.method.name}"
+    grid: dict[str, list[str]] = {}
+    for label, default in (("Vary", main[0]), ("And", main[-1])):
+        options = {name: name for name in names if name not in grid} | ({NOTHING: NOTHING} if grid else {})
+        name = choose(
+            label, f"{prefix} {label}", options, default if default in options else NOTHING, width=150
+        )
+        if name != NOTHING:
+            usual = ", ".join(map(as_text, _usual_values(declared[name])))
+            text = st.text_input(f"Values of {plain(name)}", **bound(f"{prefix} values of {name}", usual))
+            grid[name] = text.replace(",", " ").split()
+    return grid
+
+
+def _usual_values(declared: Param) -> list[Value]:
+    """The choices, or a few slider positions around the default."""
+    if isinstance(declared.default, bool):
+        return [False, True]
+    if isinstance(declared.default, str):
+        return list(declared.choices)
+    nearest = sum(stop < declared.default for stop in declared.stops)
+    start = max(min(nearest - VALUES_OFFERED // 2, len(declared.stops) - VALUES_OFFERED), 0)
+    return list(declared.stops[start : start + VALUES_OFFERED])

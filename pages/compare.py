@@ -1,0 +1,32 @@
+"""Which run is better, and where do they differ?"""
+
+import streamlit as st
+from embedlab.ui.downloads import report_download
+
+from embedlab.ui.colours import colour_picker
+from embedlab.ui.controls import tabs
+from embedlab.ui.maps import projection_picker
+from embedlab.ui.methods import run_picker
+from embedlab.ui.scores import task_picker
+from embedlab.ui.views.compare import maps_side_by_side, rivals_picker
+from embedlab.ui.views.contrasts import board_for, contrast_views
+
+with st.sidebar:
+    run = run_picker()
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    runs = rivals_picker(run)
+    colouring = colour_picker(run)
+    projection = projection_picker()
+
+pictures = maps_side_by_side(runs, projection, colouring)
+
+toolbar = st.container(horizontal=True)
+with toolbar:
+    task = task_picker()
+
+board = board_for(runs, task) if pictures else None
+if pictures and board:
+    with toolbar:
+        report_download(pictures, colouring, board)
+    tabs(f"compare {task.name}", contrast_views(board, runs))

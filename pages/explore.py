@@ -1,0 +1,43 @@
+"""What did the method learn?"""
+
+import streamlit as st
+
+from embedlab.ui.colours import colour_picker
+from embedlab.ui.downloads import run_downloads
+from embedlab.ui.jobs import waiting_space
+from embedlab.ui.maps import current_picture, map_notes, projection_picker, show_maps
+from embedlab.ui.methods import run_picker
+from embedlab.ui.nodes import node_search, side_panel
+from embedlab.ui.views.compare import keep_button
+from embedlab.ui.views.explore import explore_panels, findings, score_line
+
+HEIGHT = "max(380px, 100vh - 235px)"
+
+with st.sidebar:
+    run = run_picker()
+
+toolbar = st.container(horizontal=True, vertical_alignment="bottom")
+with toolbar:
+    colouring = colour_picker(run)
+    projection = projection_picker(offer_network=True)
+    node_search()
+    keep_button(run)
+
+with st.container(key="messages"):
+    picture = current_picture(run, projection)
+embedding = picture.embedding if picture and picture.run.key == run.key else None
+with toolbar:
+    run_downloads(picture if embedding else None)
+
+with st.container(horizontal=True, wrap=False):
+    with st.container(gap="xsmall"):
+        if picture:
+            show_maps(explore_panels(run.graph, picture), colouring, HEIGHT, graph=run.graph)
+            score_line(run, ready=embedding is not None and picture.finished)
+            map_notes(picture)
+        else:
+            waiting_space(HEIGHT)
+    side_panel(run.graph, embedding, colouring)
+
+if picture:
+    findings(picture)

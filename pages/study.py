@@ -1,0 +1,11 @@
+"""Does the study that proposed HopGAT hold?"""
+
+import streamlit as st
+
+from embedlab.ui.controls import tabs
+from embedlab.ui.views.study import edition_picker, study_views
+
+with st.sidebar:
+    edition = edition_picker()
+
+tabs("study part", study_views(edition))

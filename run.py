@@ -1,0 +1,54 @@
+"""Runs embedlab from a checkout, installing it into `.venv` first if need be.
+
+python run.py              open the app; any arguments go to the `embedlab` command
+python run.py test         run the tests; any further arguments go to pytest
+python run.py check        run ruff, mypy and the layer check
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+TOOLS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+
+
+def install(extras: str) -> None:
+    """Install once for each state of pyproject.toml."""
+    stamp, project = ROOT / ".venv" / f"installed{extras}", (ROOT / "pyproject.toml").read_bytes()
+    if stamp.exists() and stamp.read_bytes() == project:
+        return
+    print("Installing into .venv, which takes a minute or two the first time.", file=sys.stderr)
+    if not (ROOT / ".venv" / "pyvenv.cfg").exists():
+        venv.create(ROOT / ".venv", symlinks=os.name != "nt", with_pip=True)
+    call(["python", "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], ROOT)
+    stamp.write_bytes(project)
+
+
+def call(command: list[str], folder: Path) -> None:
+    if status := subprocess.call([str(TOOLS / command[0]), *command[1:]], cwd=folder):
+        sys.exit(status)
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("embedlab needs Python 3.11 or newer.")
+    if arguments[:1] == ["test"]:
+        install("[test]")
+        call(["pytest", *arguments[1:]], ROOT)
+    elif arguments == ["check"]:
+        install("[lint,test]")
+        for check in CHECKS:
+            call(check, ROOT)
+    else:
+        install("")
+        if os.name != "nt":  # Becoming the command lets it receive the signals meant for it.
+            os.execv(TOOLS / "embedlab", ["embedlab", *arguments])
+        call(["embedlab", *arguments], Path.cwd())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
