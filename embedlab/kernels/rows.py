@@ -75,7 +75,7 @@ def _strongest(columns: np.ndarray, scale: np.ndarray, most: int) -> tuple[np.nd
 def _cull(values: np.ndarray, places: np.ndarray, filled: int, most: int, scratch: np.ndarray) -> float:
     """Move the `most` largest to the front, in their order, and return the least of them."""
     # Positive floats order as their bits do, and counting is vectorised where partitioning is not.
-    bits, bar = values.view(np.int32), 0
+    bits, bar = values.view(np.int32), np.int32(0)
     for shift in range(30, -1, -1):
         trial, reaching = np.int32(bar | 1 << shift), np.int32(0)
         for entry in range(filled):

@@ -53,7 +53,7 @@ class Wrapper(Method):
     def variant(cls, values: Mapping[str, object]) -> type[Self]:
         declared = cls.params()["base"]
         base = method_class(str(declared.parse(values.get("base", declared.default))))
-        return _joined(method_class(cls.name), base.variant(values))
+        return _joined(method_class(cls.name), base.variant(values))  # type: ignore[arg-type]
 
     @cached_property
     def inner(self) -> Method:
