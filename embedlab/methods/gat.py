@@ -61,10 +61,14 @@ class GAT(SupervisedMethod):
         "averaging them all alike."
     )
     paper = "Veličković, Cucurull, Casanova, Romero, Liò and Bengio, Graph Attention Networks, ICLR 2018"
-    paper_settings: ClassVar = {"heads": 8, "learning_rate": 0.005, "epochs": 1000, "patience": 100}
+    paper_settings: ClassVar = {
+        "heads": 8,
+        "learning_rate": 0.005,
+        "epochs": 1000,
+        "weight_decay": 0.07,
+        "patience": 100,
+    }
 
-    epochs: int = 100
-    dropout: float = 0.6
     heads: int = param(
         4,
         "How many separate ways of weighing the neighbours are learned; they share the dimensions.",

@@ -51,7 +51,15 @@ class GCN(SupervisedMethod):
         "keep at each step. Nodes of one class get similar vectors."
     )
     paper = "Kipf and Welling, Semi-Supervised Classification with Graph Convolutional Networks, ICLR 2017"
-    paper_settings: ClassVar = {"dim": 16, "patience": 10}
+    paper_settings: ClassVar = {
+        "dim": 16,
+        "epochs": 200,
+        "dropout": 0.5,
+        "weight_decay": 0.07,
+        "patience": 10,
+    }
+
+    dropout: float = 0.8
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         table = inputs(graph, input_scaling(graph, self.use_features, fitting))

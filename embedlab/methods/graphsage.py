@@ -11,7 +11,6 @@ import numpy as np
 from embedlab.graph import Graph
 from embedlab.kernels.random import new_key
 from embedlab.kernels.sparse import Pattern
-from embedlab.kernels.threads import using_threads
 from embedlab.kernels.walks import Walker
 from embedlab.methods.base import Fitting
 from embedlab.methods.inputs import input_scaling, inputs
@@ -34,8 +33,6 @@ from embedlab.nn.training import Adam, train
 from embedlab.params import param
 
 LAYERS = ("first", "second")
-SHARPNESS = 5.0
-"""Products of unit vectors lie within ±1, where a sigmoid is nearly straight, so they are scaled up."""
 
 
 class GraphSAGE(NeuralMethod):
@@ -94,7 +91,7 @@ class GraphSAGE(NeuralMethod):
             near = walker.walk(nodes, self.walk_length, new_key(random))[:, 1:]
             far = random.choice(nodes, (len(nodes), self.negatives), p=noise / noise.sum())
             vectors = self.encode(weights, table, samples)
-            return pair_loss(vectors, Pattern.listing(near), Pattern.listing(far), SHARPNESS)
+            return pair_loss(vectors, Pattern.listing(near), Pattern.listing(far))
 
         def vectors(weights: Weights) -> np.ndarray:
             return self.encode(weights, table, everyone)
@@ -105,9 +102,10 @@ class GraphSAGE(NeuralMethod):
         return vectors(weights)
 
     def apply(self, model: Mapping[str, np.ndarray], graph: Graph, fitting: Fitting) -> np.ndarray:
-        """The vectors of any graph under `embedding.named("model")` of a run with these settings."""
-        with using_threads():
-            return self.encode(dict(model), inputs(graph, model), self.all_neighbours(graph))
+        return self.encode(dict(model), inputs(graph, model), self.all_neighbours(graph))
+
+    def cost(self, graph: Graph) -> float:
+        return self.epochs * (2e-3 + 3e-8 * graph.n_nodes * self.dim)
 
     def start(self, random: np.random.Generator, features: int) -> Weights:
         weights: Weights = {}

@@ -59,15 +59,16 @@ def inputs(graph: Graph, scaling: Mapping[str, np.ndarray]) -> Table:
 
 
 def reduced(table: Table, width: int, random: np.random.Generator) -> np.ndarray:
-    """The centred `table` on its `width` widest directions, found by subspace iteration."""
-    if not isinstance(table, Sparse):
-        return product(table, principal_axes(table)[:, :width])
-    axes = random.standard_normal((table.shape[1], width), np.float32)
-    for _ in range(POWER_STEPS):
-        scores = times(table, axes)
-        axes = np.linalg.qr(column_sums(*table, scores - scores.mean(axis=0)))[0]
-    scores = times(table, axes)
-    return scores - scores.mean(axis=0)
+    """The centred `table` along its `width` widest directions at most, in rows of mean square length 1."""
+    if isinstance(table, Sparse):
+        axes = random.standard_normal((table.shape[1], width), np.float32)
+        for _ in range(POWER_STEPS):
+            axes = np.linalg.qr(column_sums(*table, _centred(times(table, axes))))[0]
+        scores = _centred(times(table, axes))
+    else:
+        scores = _centred(table)
+        scores = product(scores, principal_axes(scores)[:, :width])
+    return scores / np.float32(np.sqrt(scores.var(axis=0).sum()) or 1)
 
 
 def sketch(graph: Graph) -> np.ndarray:
@@ -92,3 +93,7 @@ def sketch(graph: Graph) -> np.ndarray:
 
 def _inverse(values: np.ndarray) -> np.ndarray:
     return np.divide(1, values, out=np.zeros(values.shape), where=values > 0)
+
+
+def _centred(table: np.ndarray) -> np.ndarray:
+    return table - table.mean(axis=0)

@@ -24,7 +24,7 @@ class NeuralMethod(Method):
     family = FAMILY
 
     epochs: int = param(
-        200,
+        100,
         "How many training steps are taken, each on the whole graph.",
         low=1,
         high=10_000,
@@ -67,6 +67,16 @@ class Answers:
     def n_classes(self) -> int:
         return self.members.shape[1]
 
+    @property
+    def known(self) -> np.ndarray:
+        return np.concatenate([self.training, self.validation])
+
+    def showing(self, rows: np.ndarray) -> np.ndarray:
+        """The labels of `rows` alone, scaled up as dropout does, to weigh as much as all known ones."""
+        shown = np.zeros_like(self.members)
+        shown[rows] = self.members[rows] * (len(self.known) / max(len(rows), 1))
+        return shown
+
     def loss(self, logits: Tensor, rows: np.ndarray) -> Tensor:
         return label_loss(picked(logits, rows), self.members.take(rows, axis=0), self.multi)
 
@@ -96,17 +106,17 @@ class SupervisedMethod(NeuralMethod):
 
     dim: int = 64
     dropout: float = param(
-        0.5,
+        0.6,
         "The share of signals silenced in each training step, which keeps the network from memorising.",
         high=0.95,
         stops=(0, 0.2, 0.4, 0.5, 0.6, 0.8),
         main=True,
     )
     weight_decay: float = param(
-        0.07,
+        0.3,
         "How strongly weights are pulled to zero; the pull is divided by the number of labelled nodes.",
         high=1000,
-        stops=(0, 0.01, 0.03, 0.07, 0.2, 0.5, 2),
+        stops=(0, 0.01, 0.03, 0.07, 0.3, 1, 3),
     )
     patience: int = param(
         30,
@@ -119,6 +129,9 @@ class SupervisedMethod(NeuralMethod):
     @property
     def uses_labels(self) -> bool:
         return True
+
+    def cost(self, graph: Graph) -> float:
+        return self.epochs * (1e-3 + 1e-9 * (8 * graph.n_nodes + graph.n_edges) * self.dim)
 
     def learn(self, network: Network, graph: Graph, fitting: Fitting) -> Weights:
         random = np.random.default_rng(fitting.seed)

@@ -1,6 +1,8 @@
 """Attention over the nodes that a node's walks visit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import autograd.numpy as anp
 import numpy as np
@@ -10,48 +12,49 @@ from embedlab.kernels.sparse import Pattern
 from embedlab.nn.layers import Sparse, row_mean
 from embedlab.nn.primitives import Tensor, arc_products, softmax
 
-CLUES = ("similarity", "itself", "adjacent", "visits", "degree")
-"""What attention knows about an arc from v to u: the cosine of their base vectors (0 for v itself),
-whether u is v, whether they share an edge, and the logarithms of u's visits and of its degree."""
-
 
 @dataclass(frozen=True, eq=False)
 class Surroundings:
-    """For each row, the nodes visited."""
+    """The nodes u that each node v visits, and what attention knows about each such arc."""
 
     arcs: Pattern
+    log_visits: np.ndarray
     clues: np.ndarray
-    """One row for each of `CLUES`, one column for each arc."""
+    """One row for each kind of clue, one column for each arc."""
 
     @classmethod
-    def of(cls, visits: sparse.csr_array, edges: sparse.csr_array, base: np.ndarray) -> "Surroundings":
-        arcs = Pattern.of(visits)
-        itself = arcs.rows == arcs.indices
-        clues = np.empty((len(CLUES), visits.nnz), np.float32)
-        clues[0] = arc_products(arcs, base, base, 1)[0] * ~itself
-        clues[1] = itself
-        clues[2] = (visits + visits.multiply(edges > 0)).data > visits.data
-        clues[3] = np.log(visits.data)
-        clues[4] = np.log1p(np.diff(edges.indptr), dtype=np.float32)[arcs.indices]
-        return cls(arcs, clues)
+    def of(
+        cls, visits: sparse.csr_array, edges: sparse.csr_array, tables: Sequence[np.ndarray], *, reach: bool
+    ) -> "Surroundings":
+        """The clues are ln(1 + u's degree), and the product of v and u in each table (0 if u is v).
 
-    @property
-    def log_visits(self) -> np.ndarray:
-        return self.clues[CLUES.index("visits"), None]
+        With `reach` they also say how near u is: ln visits, whether u is v, and whether they share an edge.
+        """
+        arcs, log_visits = Pattern.of(visits), np.log(visits.data)
+        itself = arcs.rows == arcs.indices
+        clues = [np.log1p(np.diff(edges.indptr), dtype=np.float32)[arcs.indices]]
+        clues += [arc_products(arcs, table, table, 1)[0] * ~itself for table in tables]
+        if reach:
+            clues += [log_visits, itself, edges[arcs.rows, arcs.indices] > 0]
+        return cls(arcs, log_visits, np.array(clues, np.float32))
 
     def around(self, nodes: np.ndarray) -> "Surroundings":
         """The rows of `nodes` alone."""
-        part = self.arcs.matrix(np.arange(self.clues.shape[1]))[nodes]
-        return Surroundings(Pattern.of(part), self.clues.take(part.data, axis=1))
+        part = self._positions[nodes]
+        return Surroundings(Pattern.of(part), self.log_visits[part.data], self.clues.take(part.data, axis=1))
 
+    @cached_property
+    def _positions(self) -> sparse.csr_array:
+        return self.arcs.matrix(np.arange(len(self.log_visits), dtype=np.int32))
+
+    @cached_property
     def plain(self) -> Sparse:
         """The visit-weighted mean."""
-        return row_mean(self.arcs, np.exp(self.log_visits[0]))
+        return row_mean(self.arcs, np.exp(self.log_visits))
+
+    def no_trust(self) -> np.ndarray:
+        return np.zeros((1, len(self.clues)), np.float32)
 
     def attention(self, trust: Tensor, scores: Tensor = 0) -> Sparse:
         """softmax(ln visits + trust · clues + scores). With both at 0 it is the plain mean."""
         return Sparse(self.arcs, softmax(self.arcs, anp.dot(trust, self.clues) + self.log_visits + scores))
-
-
-def no_trust() -> np.ndarray:
-    return np.zeros((1, len(CLUES)), np.float32)

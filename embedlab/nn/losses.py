@@ -14,8 +14,8 @@ def label_loss(logits: Tensor, members: np.ndarray, multi: bool) -> Tensor:
     return -anp.sum(log_softmax(logits) * members) / len(members)
 
 
-def pair_loss(vectors: Tensor, near: Pattern, far: Pattern, sharpness: float = 1) -> Tensor:
+def pair_loss(vectors: Tensor, near: Pattern, far: Pattern) -> Tensor:
     """Half the mean of -ln sigmoid(z·z') over `near` pairs, and half that of -ln sigmoid(-z·z') over `far`."""
-    pull = softplus(-sharpness * arc_products(near, vectors, vectors, 1))
-    push = softplus(sharpness * arc_products(far, vectors, vectors, 1))
+    pull = softplus(-arc_products(near, vectors, vectors, 1))
+    push = softplus(arc_products(far, vectors, vectors, 1))
     return (anp.sum(pull) / pull.size + anp.sum(push) / push.size) / 2
