@@ -1,6 +1,7 @@
 """What every reader returns: edges and node data that are not yet checked, merged or joined."""
 
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -53,7 +54,7 @@ class Draft:
         frame = frame.reindex(columns=list(dict.fromkeys(["source", "target", *frame.columns])))
         weight = named_weight(frame.iloc[:, 2:])
         if weight is not None:
-            frame[weight] = frame[weight].fillna(1)  # These formats leave a weight of 1 unsaid.
+            frame[weight] = [row.get(weight, 1) for row in rows]  # These formats leave a weight of 1 unsaid.
         two_way = np.array([not edge[2] for edge in edges], bool)
         return cls(name, frame, weight=weight, directed=not two_way.all(), two_way=two_way, nodes=table)
 
@@ -112,8 +113,7 @@ class Draft:
         if not count:
             raise EmbedlabError(f"{self.name} has no edges. Choose a file that lists pairs of nodes.")
         columns = self.edges[self.source], self.edges[self.target], self.nodes.index.to_series()
-        codes, ids = pd.concat(map(as_text, columns), ignore_index=True).factorize()
-        sources, targets = codes[:count], codes[count : 2 * count]
+        ids, (sources, targets, _) = _encode(columns)
         self._refuse_ids(ids == "", sources, targets, "lacks a source or a target. Fill it in or remove it")
         if self.place == "Line":
             problem = "opens a quotation mark that it does not close. Close or remove it"
@@ -155,6 +155,18 @@ class Draft:
             return f"Weights come from '{self.weight}'."
         unused = [f"'{name}'" for name in self.edges.columns if name not in (self.source, self.target)]
         return "There is no weight column." + f" Not used: {', '.join(unused[:8])}." * bool(unused)
+
+
+def _encode(columns: Iterable[pd.Series]) -> tuple[pd.Index, list[np.ndarray]]:
+    """The distinct ids, and each column as places among them. Hashing is most of a large file's time."""
+    with ThreadPoolExecutor(2) as pool:
+        encoded = list(pool.map(lambda column: as_text(column).factorize(), columns))
+    found = [distinct for _, distinct in encoded]
+    places, ids = found[0].append(found[1:]).factorize()
+    starts = np.cumsum([0, *map(len, found)])
+    return ids, [
+        places[start:].astype(np.int32)[codes] for (codes, _), start in zip(encoded, starts, strict=False)
+    ]
 
 
 def named_weight(columns: pd.DataFrame) -> str | None:

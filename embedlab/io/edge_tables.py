@@ -82,7 +82,7 @@ def _refuse_other_tables(name: str, sample: pd.DataFrame, source: str, target: s
         )
     fractions = sample[target].str.fullmatch(r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?").mean() > 0.5
     wide = len(sample.columns) > 30 and _UNNAMED.fullmatch(target)
-    if wide or (fractions and one_row_each):
+    if wide or plain(target) == "weight" or (fractions and one_row_each):
         raise EmbedlabError(f"{name} looks like vectors or measurements, not like edges. {choose}")
     if _UNNAMED.fullmatch(source) and len(sample.columns) > 2:
         widths = (sample != "").sum(axis=1)

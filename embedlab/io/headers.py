@@ -56,9 +56,11 @@ def _is_header(sheet: Sheet, options: ReadOptions) -> bool:
     if first == [str(column) for column in range(len(first))] and not ends.str.isdecimal().any():
         return True  # The column numbers of pandas.
     contrasts = heads_numbers(first, body)
-    if any(contrasts[2:]):
+    recurs = ends.isin(first[:2]).any() or any(body.iloc[:, end].isin(first[:2]).any() for end in (0, 1))
+    # Beside ids that recur, `#DIV/0!` above numbers is a bad weight, not a column's name.
+    if any(contrasts[2:]) and (not recurs or any(map(is_heading, first[2:]))):
         return True
-    if any(map(is_number, first)) or any(body.iloc[:, end].isin(first[:2]).any() for end in (0, 1)):
+    if recurs or any(map(is_number, first)):
         return False
     unfamiliar = not {_shape(cell) for cell in first[:2]} & {_shape(cell) for cell in ends.unique()}
     if named_ends(first, counted=True) and len(first[0]) > 1:

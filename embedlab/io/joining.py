@@ -35,13 +35,14 @@ class Known:
 def _rows(known: pd.Index, keys: pd.Index) -> np.ndarray:
     rows = _among_distinct(known, keys)
     if (rows < 0).any():
-        # A spreadsheet may have turned 1 into 1.0 on one side only.
-        loose = [
-            each.str.strip().str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True) for each in (known, keys)
-        ]
-        second = _among_distinct(*loose)
+        second = _among_distinct(_loose(known), _loose(keys))
         rows = np.where((rows < 0) & ~np.isin(second, rows), second, rows)
     return rows
+
+
+def _loose(ids: pd.Index) -> pd.Index:
+    """Without what differs between programs: `1.0` for `1`, kinds of space, and how accents are stored."""
+    return ids.str.normalize("NFKC").str.strip().str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
 
 
 def _among_distinct(known: pd.Index, keys: pd.Index) -> np.ndarray:

@@ -72,7 +72,9 @@ def read_matrix_table(sheet: Sheet, options: ReadOptions) -> Draft | None:
         flat = (
             flat.str.upper().replace({"TRUE": "1", "FALSE": "0"}).mask(flat.isin([*MISSING, "-", "."]), "0")
         )
-        if flat.str.match(r"[-+−]?[.,]?\d").all():
+        numeric = flat.str.match(r"[-+−]?[.,]?\d")
+        labelled = table.index.equals(table.columns) and not isinstance(table.columns, pd.RangeIndex)
+        if numeric.all() or (labelled and numeric.mean() > 0.8):  # A bad cell is then named as a bad weight.
             values = numbers(flat, options.decimal).to_numpy().reshape(table.shape)
             if forced or not isinstance(table.columns, pd.RangeIndex) or _is_square_of_links(values):
                 return _draft(sheet, table, values)
@@ -99,10 +101,12 @@ def _matrix_cells(sheet: Sheet, forced: bool) -> pd.DataFrame | None:
     if len(set(side)) == len(side) and len(set(top[1:])) == width - 1:
         if set(side) == set(top[1:]) and (cornered or width > 3 or not is_number(top[0])):
             return inner[side]
-        if width > 3 and top[1:] == [_as_r_names(name) for name in side]:
+        if width > 3 and list(map(_as_r_names, top[1:])) == list(map(_as_r_names, side)):
             return inner.set_axis(side, axis=1)
         if top[1:] == [f"V{name}" for name in side] and width > 4:
             return inner.set_axis(side, axis=1)
+        if cornered and len(side) > 1 and set(side) < set(top[1:]) and not all(map(is_number, side)):
+            return inner.loc[:, [name for name in top[1:] if name in side or _has_numbers(inner[name])]]
         two_kinds = cornered and not named_ends(top) and not all(map(is_number, side))
         if (two_kinds and not is_heading(top[1])) or (
             forced and not is_number(top[0]) and len(body) != width
@@ -119,8 +123,12 @@ def _matrix_cells(sheet: Sheet, forced: bool) -> pd.DataFrame | None:
     return None
 
 
+def _has_numbers(column: pd.Series) -> bool:
+    return any(map(is_number, as_text(column)))
+
+
 def _as_r_names(name: str) -> str:
-    return re.sub(r"^(?=\d)", "X", re.sub(r"[^\w.]", ".", name))
+    return re.sub(r"^(?=\d)", "X", re.sub(r"[^\w.]", ".", name)).casefold()
 
 
 def _is_square_of_links(values: np.ndarray) -> bool:
