@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from embedlab.datasets.base import Dataset
+from embedlab.datasets.bibliography import BIBLIOGRAPHY
 from embedlab.datasets.catalogue import Download, downloads
 from embedlab.datasets.classics import CLASSICS
 from embedlab.datasets.generators import GENERATORS, Generated
@@ -20,7 +21,7 @@ __all__ = ["Dataset", "Download", "Generated", "datasets", "load_dataset", "open
 
 @cache
 def datasets() -> dict[str, Dataset]:
-    return {entry.name: entry for entry in (*CLASSICS, *GENERATORS, *downloads())}
+    return {entry.name: entry for entry in (*CLASSICS, *GENERATORS, BIBLIOGRAPHY, *downloads())}
 
 
 def load_dataset(name: str, progress: Progress = SILENT, **generator_params: object) -> Graph:

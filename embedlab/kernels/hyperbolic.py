@@ -7,6 +7,7 @@ from numba import njit
 
 from embedlab.kernels.compiling import inner
 from embedlab.kernels.random import draw, pick, uniform
+from embedlab.kernels.walks import find_arc
 
 RIM = 1 - 1e-5
 """The largest norm. It stays clear of 1 in float32."""
@@ -39,7 +40,7 @@ def train_pairs(
         u, others[0], count, pair_key = pairs[index, 0], pairs[index, 1], 1, draw(key, index)
         for attempt in range(ATTEMPTS * negatives):
             others[count] = pick(noise, 0, len(points), uniform(pair_key, attempt))
-            count += others[count] != u and not _contains(indices, indptr[u], indptr[u + 1], others[count])
+            count += others[count] != u and find_arc(indptr, indices, u, others[count]) < 0
             if count > negatives:
                 break
 
@@ -79,17 +80,6 @@ def train_pairs(
             square += points[u, k] ** 2
         _keep_inside(points, u, square)
     return loss
-
-
-@inner
-def _contains(indices: np.ndarray, start: int, stop: int, node: int) -> bool:
-    """Binary search in a row that is not empty."""
-    left = stop - start
-    while left > 1:
-        half = left >> 1
-        start += half * (indices[start + half] <= node)
-        left -= half
-    return indices[start] == node
 
 
 @inner

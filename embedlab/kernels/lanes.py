@@ -7,6 +7,7 @@ from numba import uint32, uint64
 
 from embedlab.kernels import tickets
 from embedlab.kernels.compiling import inner, lean
+from embedlab.kernels.kinds import Kinds, weigh_by_kind
 from embedlab.kernels.plans import NONE, Layout, Plan
 from embedlab.kernels.random import draw, uniform
 from embedlab.kernels.simd import WIDTH, fma, load, prefetch_row, splat, store
@@ -29,6 +30,7 @@ class Model(NamedTuple):
     """How many drawn negatives stand in for all those of a tile."""
     crowding: float
     """A tile's step is taken in 1 + rate * crowding parts, rounded down."""
+    kinds: Kinds
 
 
 class Work(NamedTuple):
@@ -66,6 +68,8 @@ def _copy(model: Model, first_slot: int, origins: np.ndarray, start: int, stop: 
     for slot in range(start, stop):
         prefetch_row(table, origins[min(slot + AHEAD, stop - 1)], model.width, False)
         prefetch_row(table, first_slot + min(slot + AHEAD, stop - 1), model.width, True)
+        if len(model.kinds.of_row):
+            model.kinds.of_row[first_slot + slot] = model.kinds.of_row[origins[slot]]
         source, copy = origins[slot] * stride, (first_slot + slot) * stride
         for k in range(0, model.width, WIDTH):
             store(table, copy + k, load(table, source + k))
@@ -95,6 +99,8 @@ def _train_lane(
                 for target in range(contexts, count):
                     tile.targets[uint64(target)] = pool[uint32(turn) % uint32(len(pool))] * stride
                     turn += 1
+                if len(model.kinds.of_row):
+                    weigh_by_kind(model.kinds, tile, contexts, count, stride, model.negatives)
                 # Negatives need fetching only until the pool has gone round once.
                 fresh = max(0, min(model.shared, len(pool) - turn))
                 for index in range(fresh):

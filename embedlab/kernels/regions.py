@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from embedlab.kernels.circuits import Arcs, display_paths, flow_through, kernel
-from embedlab.kernels.walks import _find
+from embedlab.kernels.walks import find_arc
 
 # The caps that make GECS near-linear. The paper has none: it joins every pair of non-adjacent nodes.
 NEIGHBOURS_READ = 32
@@ -71,7 +71,7 @@ def find_contexts(
             found[count, 1], count = network.steps.indices[arc], count + 1
         near, parents, _ = _grow(network, place, np.array([source]), SEARCHED)
         place[near] = -1
-        strangers = [at for at in range(1, len(near)) if _find(indptr, indices, source, near[at]) < 0]
+        strangers = [at for at in range(1, len(near)) if find_arc(indptr, indices, source, near[at]) < 0]
         chosen = min(targets, len(strangers))
         for turn in range(chosen):
             at = strangers[(2 * turn + 1) * len(strangers) // (2 * chosen)]
@@ -137,7 +137,7 @@ def _wires_among(wires: Arcs, nodes: np.ndarray, place: np.ndarray) -> Arcs:
     for at, node in enumerate(nodes):
         if indptr[node + 1] - indptr[node] > 16 * n:  # a hub: look the few up among its many
             for other in range(n):
-                arc = _find(indptr, indices, node, nodes[other])
+                arc = find_arc(indptr, indices, node, nodes[other])
                 if arc >= 0:
                     among.indices[count], among.values[count], count = other, weights[arc], count + 1
         else:

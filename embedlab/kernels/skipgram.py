@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from embedlab.kernels.corpus import Corpus
+from embedlab.kernels.kinds import kinds_and_noise
 from embedlab.kernels.lanes import Model, Work, train_batches
 from embedlab.kernels.plans import Layout, plan_batches
 from embedlab.kernels.random import alias_table, new_key
@@ -47,10 +48,10 @@ def train(
 ) -> np.ndarray:
     """One float32 row per token; zeros for a token that never occurs."""
     counts = corpus.counts(lambda done: progress.update(WALKING * done, "Walking"))
-    noise = counts**0.75 / (counts**0.75).sum()
     pairs = min(window + 1, corpus.length)  # the weight of one centre's pairs, at most
     shared = max(negatives, math.ceil(negatives * pairs / NEGATIVE_WEIGHT))
     layout = _layout(corpus, POOL_TILES * shared)
+    kinds, noise = kinds_and_noise(corpus.kinds, counts, layout.n_rows + layout.slots)
     random = np.random.default_rng([seed, 1])
     model = Model(
         table=_new_table(layout, dim, counts > 0, random),
@@ -61,6 +62,7 @@ def train(
         shared=shared,
         # A step diverges when too much of its weight falls on one row: with few negatives, or few nodes.
         crowding=2 * (negatives + 1) * pairs * math.sqrt(1 / shared + noise @ noise),
+        kinds=kinds,
     )
     vectors, noise_table = model.table[: layout.n_rows : 2, :dim], alias_table(noise)
     tiles = [new_tile(window, shared) for _ in range(min(thread_count(), layout.lanes))]

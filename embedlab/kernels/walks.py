@@ -50,10 +50,10 @@ class Walker(NamedTuple):
         map_blocks(fill, len(starts), max(1, BLOCK_ENTRIES // length))
         return walks
 
-    def corpus(self, rounds: int, length: int, seed: int) -> Corpus:
-        """In each round, a walk from every node that has a way out, in a new random order."""
+    def corpus(self, rounds: int, length: int, seed: int, nodes: np.ndarray | None = None) -> Corpus:
+        """In each round, a walk from all `nodes`, or all that have a way out, in a new random order."""
         random = np.random.default_rng(seed)
-        nodes = np.flatnonzero(np.diff(self.indptr)).astype(np.int32)
+        nodes = (np.flatnonzero(np.diff(self.indptr)) if nodes is None else nodes).astype(np.int32)
         starts = np.concatenate([random.permutation(nodes) for _ in range(rounds)])
         key = new_key(random)
 
@@ -93,7 +93,7 @@ def _biased_step(walker: Walker, previous: int, node: int, key: int) -> int:
     start, stop = indptr[node], indptr[node + 1]
     floor, ceiling = min(1.0, outward), max(1.0, outward)
     # A small p would raise the ceiling for every arc, so its excess gets an area of its own.
-    way_back = _find(indptr, indices, node, previous) if back > ceiling else -1
+    way_back = find_arc(indptr, indices, node, previous) if back > ceiling else -1
     excess = (back - ceiling) * chances[way_back] if way_back >= 0 else 0.0
     for attempt in range(PATIENCE + stop - start):
         height = uniform(key, 2 * attempt) * (ceiling + excess)
@@ -119,11 +119,11 @@ def _biased_step(walker: Walker, previous: int, node: int, key: int) -> int:
 def _bias(walker: Walker, previous: int, proposal: int) -> float:
     if proposal == previous:
         return walker.back
-    return 1.0 if _find(walker.indptr, walker.indices, previous, proposal) >= 0 else walker.outward
+    return 1.0 if find_arc(walker.indptr, walker.indices, previous, proposal) >= 0 else walker.outward
 
 
 @inner
-def _find(indptr: np.ndarray, indices: np.ndarray, source: int, target: int) -> int:
+def find_arc(indptr: np.ndarray, indices: np.ndarray, source: int, target: int) -> int:
     """The position of an arc whose source has at least one, or -1."""
     arc, left = indptr[source], indptr[source + 1] - indptr[source]
     while left > 1:

@@ -10,7 +10,7 @@ from embedlab.graph import Graph
 from embedlab.kernels import rings
 from embedlab.kernels.walks import Walker
 from embedlab.methods.base import Fitting
-from embedlab.methods.tokens import read_as, walks_from
+from embedlab.methods.tokens import read_as
 from embedlab.methods.walking import WalkMethod
 from embedlab.params import param
 
@@ -72,7 +72,7 @@ class Struc2Vec(WalkMethod):
         around = rings.find_rings(edges, self.hops + 1, lambda done: finding.update(done, "Reading degrees"))
         distances = rings.distances(around, pairs, lambda done: comparing.update(done, "Comparing nodes"))
         walker = Walker.on(layered_graph(n, pairs, distances, self.stay))
-        states = walks_from(walker, np.arange(n), self.walks, 2 * self.walk_length, fitting.seed)
+        states = walker.corpus(self.walks, 2 * self.walk_length, fitting.seed, np.arange(n))
         corpus = read_as(states, np.arange(states.n_tokens) % n, n, every=2)
         return self.learn(corpus, fitting, fitting.part(COMPARING, 1))
 

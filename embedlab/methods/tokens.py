@@ -6,18 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from embedlab.kernels.corpus import PADDING, Corpus
-from embedlab.kernels.random import new_key
-from embedlab.kernels.walks import Walker
 from embedlab.progress import Progress, Relay
-
-
-def walks_from(walker: Walker, nodes: np.ndarray, rounds: int, length: int, seed: int) -> Corpus:
-    random = np.random.default_rng(seed)
-    starts = np.concatenate([random.permutation(nodes) for _ in range(rounds)])
-    key = new_key(random)
-    return Corpus(
-        len(walker.indptr) - 1, len(starts), length, lambda a, b: walker.walk(starts[a:b], length, key, a)
-    )
 
 
 def read_as(corpus: Corpus, tokens: np.ndarray, n_tokens: int, every: int = 1) -> Corpus:

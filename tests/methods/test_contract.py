@@ -17,7 +17,9 @@ from tests.making import graph_of
 
 pytestmark = pytest.mark.parametrize("method", registry().values(), ids=registry())
 
-QUICK = {"dim": 8, "walks": 2, "walk_length": 10, "epochs": 4}
+QUICK = {"dim": 8, "walks": 2, "walk_length": 10, "epochs": 4, "samples": 5}
+TEXTS = {"types": ("side",), "metapath": ("node-node",)}
+"""Values to try for the parameters that take free text."""
 
 
 def quick(method, **values):
@@ -37,11 +39,12 @@ def furnished(network, classes=None):
 
 
 def tangled(size):
-    """Three loose communities, with direction and weights."""
+    """Three loose communities, with direction, weights and a node column besides the labels."""
     network = nx.planted_partition_graph(3, size, 4 / size, 0.5 / size, seed=0, directed=True)
     for index, (_, _, edge) in enumerate(network.edges(data=True)):
         edge["weight"] = 1 + index % 3
-    return furnished(network, np.arange(3 * size) // size)
+    graph = furnished(network, np.arange(3 * size) // size)
+    return replace(graph, nodes=graph.nodes.assign(side=np.arange(3 * size) % 2))
 
 
 AWKWARD = {
@@ -151,7 +154,7 @@ def test_cancel_stops_the_work(method):
 def other_values(declared, current):
     if isinstance(current, bool):
         return [not current]
-    values = declared.choices or declared.stops or (declared.low, current * 2)
+    values = declared.choices or declared.stops or TEXTS.get(declared.name) or (declared.low, current * 2)
     return [value for value in values if value != current]
 
 

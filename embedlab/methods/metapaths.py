@@ -1,0 +1,136 @@
+"""Node types, and the patterns of types that metapath2vec's walks follow."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from embedlab.errors import EmbedlabError, unknown
+from embedlab.graph import Graph
+from embedlab.labels import Labels
+
+MOST_TYPES = 50
+LONGEST = 100
+UNTYPED = "untyped"
+
+
+def type_column(graph: Graph, named: str) -> str | None:
+    """The node column `named`, or without a name one called type. Never the label column."""
+    usable = (each for each in graph.nodes if each != graph.label)
+    return next((each for each in usable if (each == named if named else each.lower() == "type")), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Typed:
+    """A graph whose every row has one type. Rows past the last node, if any, are features."""
+
+    edges: sparse.csr_array
+    names: tuple[str, ...]
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, graph: Graph, edges: sparse.csr_array, named: str, use_features: bool) -> "Typed":
+        if named and named not in graph.nodes:
+            raise unknown("node column", named, graph.nodes.columns)
+        if named and named == graph.label:
+            raise EmbedlabError(
+                f"'{named}' is the label column, and walks that follow it would give the labels away. Choose "
+                "another column for the types, or another for the labels."
+            )
+        if column := type_column(graph, named):
+            types = Labels.from_column(graph.nodes[column])
+            if types.multi or len(types.classes) > MOST_TYPES:
+                raise EmbedlabError(
+                    f"The column '{column}' does not hold node types: each node needs one, out of at most "
+                    f"{MOST_TYPES}. Choose another column as types."
+                )
+            names = (*types.classes, UNTYPED) if (types.codes < 0).any() else types.classes
+            return cls(edges, names, types.codes % len(names))
+        if use_features and graph.features is not None and (graph.features > 0).nnz:
+            features = graph.features.maximum(0)
+            joined = sparse.block_array([[edges, features], [features.T, None]], format="csr")
+            joined.eliminate_zeros()
+            return cls(joined, ("node", "feature"), np.repeat([0, 1], features.shape))
+        return cls(edges, ("node",), np.zeros(graph.n_nodes, int))
+
+    @cached_property
+    def links(self) -> pd.DataFrame:
+        size, (tails, heads) = len(self.names), self.edges.nonzero()
+        counts = np.bincount(self.codes[tails] * size + self.codes[heads], minlength=size**2)
+        return pd.DataFrame(counts.reshape(size, size), index=list(self.names), columns=list(self.names))
+
+    def scheme(self, metapath: str) -> list[int]:
+        """The types along `metapath`, back to its first; a tour of the types if it is empty."""
+        if not metapath.strip():
+            return self._tour()
+        scheme = self._parse(metapath)
+        if len(scheme) == 1 or scheme[0] != scheme[-1]:
+            scheme += scheme[-2::-1] or scheme
+        for here, there in pairwise(scheme):
+            if not self.links.iloc[here, there]:
+                raise EmbedlabError(
+                    f"No edge leads from the type '{self.names[here]}' to '{self.names[there]}'. Try the "
+                    f"metapath {self.text(self._tour())}, or leave it empty."
+                )
+        return scheme
+
+    def text(self, scheme: list[int]) -> str:
+        return "-".join(self.names[each] for each in scheme)
+
+    def states(self, scheme: list[int]) -> tuple[sparse.csr_array, np.ndarray]:
+        """A graph on which plain walks follow `scheme`, with the row that each of its states stands for.
+
+        A state is a row at one position of the scheme. The last position is the first again.
+        """
+        stops = [np.flatnonzero(self.codes == each) for each in scheme[:-1]]
+        blocks = np.full((len(stops),) * 2, None)
+        for position, rows in enumerate(stops):
+            following = (position + 1) % len(stops)
+            blocks[position, following] = self.edges[rows][:, stops[following]]
+        return sparse.block_array(blocks, format="csr"), np.concatenate(stops)
+
+    def _parse(self, metapath: str) -> list[int]:
+        """Types may have hyphens of their own, so the longest run of parts that names one is taken."""
+        known = {_parts(name): code for code, name in enumerate(self.names)}
+        parts, scheme = _parts(metapath), []
+        if len(parts) > LONGEST:
+            raise EmbedlabError(
+                f"A metapath may list up to {LONGEST} types. Walks repeat it, so keep it short."
+            )
+        while parts:
+            size = next((size for size in range(len(parts), 0, -1) if parts[:size] in known), 0)
+            if not size:
+                raise unknown("node type", parts[0], self.names)
+            scheme.append(known[parts[:size]])
+            parts = parts[size:]
+        return scheme
+
+    def _tour(self) -> list[int]:
+        """Out and back along the busiest links between types, until every type within reach is visited."""
+        links = self.links.to_numpy()
+        mutual = np.minimum(links, links.T)
+        if not mutual.any():
+            raise EmbedlabError("No two types link both ways, so no walk can return. Turn directed off.")
+        between = mutual - np.diag(mutual.diagonal())
+        start = int((between if between.any() else mutual).sum(axis=1).argmax())
+        tour = [start]
+
+        def visit(here: int) -> None:
+            for there in np.argsort(-between[here], kind="stable").tolist():
+                if between[here, there] and there not in tour:
+                    tour.append(there)
+                    visit(there)
+                    tour.append(here)
+
+        visit(start)
+        if len(tour) == 1:
+            return [start, start]
+        # Begun at its second stop, a tour reads from end to end: author-paper-venue-paper-author.
+        return [*tour[1:], tour[1]] if len(set(tour)) > 2 else tour
+
+
+def _parts(text: str) -> tuple[str, ...]:
+    return tuple(part.strip() for part in text.split("-"))
