@@ -13,4 +13,4 @@ class DeepWalk(WalkMethod):
         "each other on walks get similar vectors."
     )
     paper = "Perozzi, Al-Rfou and Skiena, DeepWalk: Online Learning of Social Representations, KDD 2014"
-    paper_settings: ClassVar = {"walks": 80, "walk_length": 40}
+    paper_settings: ClassVar = {"walks": 80, "walk_length": 40, "learning_rate": 0.025}

@@ -1,5 +1,7 @@
 """node2vec: skip-gram on walks that remember where they came from."""
 
+from typing import ClassVar
+
 from embedlab.graph import Graph
 from embedlab.kernels.walks import Walker
 from embedlab.methods.walking import WalkMethod
@@ -16,6 +18,7 @@ class Node2Vec(WalkMethod):
         "push outward."
     )
     paper = "Grover and Leskovec, node2vec: Scalable Feature Learning for Networks, KDD 2016"
+    paper_settings: ClassVar = {"learning_rate": 0.025}
 
     p: float = param(
         1.0,

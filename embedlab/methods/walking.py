@@ -53,11 +53,11 @@ class WalkMethod(Method):
         1, "How many times training reads all the walks.", low=1, high=1000, stops=(1, 2, 3, 5, 10)
     )
     learning_rate: float = param(
-        0.025,
+        0.02,
         "The size of the first training steps, which then shrink steadily to nothing.",
         low=1e-5,
         high=0.25,
-        stops=(0.0025, 0.005, 0.01, 0.025, 0.05, 0.1),
+        stops=(0.0025, 0.005, 0.01, 0.02, 0.025, 0.05, 0.1),
     )
     directed: bool = param(False, "Walk along edges only in their own direction, if the graph has one.")
     trainer: str = param(
