@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from benchmarks.harness import Contender, markdown
 from embedlab.datasets.generators import Planted
 from embedlab.embedding import Embedding
 from embedlab.graph import Graph
+from embedlab.io import read_graph
 from embedlab.methods import configure
 from embedlab.methods.base import Method
 from embedlab.nn.layers import glorot, new_attention, new_linear
@@ -128,7 +130,9 @@ def micro_f1(method: Method, splits: Iterable[Split]) -> str:
 
 
 def graph_named(name: str) -> Graph:
-    """A dataset, or planted communities as in `planted:nodes=2000,mixing=0.6`."""
+    """A dataset, a folder with edges.csv.gz and nodes.csv.gz, or the like of `planted:nodes=900,degree=6`."""
+    if (edges := Path(name, "edges.csv.gz")).exists():
+        return read_graph(edges, nodes=edges.with_name("nodes.csv.gz"), label="label")
     if not name.startswith("planted:"):
         return load(name)
     return Planted.of(

@@ -12,9 +12,11 @@ from numba import njit, uint64
 from scipy import sparse
 
 from embedlab.kernels.compiling import lean
-from embedlab.kernels.simd import WIDTH, Float8, fma, load, splat, store, sums
+from embedlab.kernels.simd import LINE, WIDTH, Float8, fma, load, prefetch, splat, store, sums
 from embedlab.kernels.threads import map_blocks
 
+AHEAD = 12
+"""How many arcs before its turn a row is fetched from memory."""
 BLOCK_WORK = 2**21
 """Multiplications in one thread's turn. Less is not worth waking a thread for."""
 
@@ -50,7 +52,7 @@ class Pattern:
     @cached_property
     def transposed(self) -> tuple["Pattern", np.ndarray]:
         """The reversed arcs, and the position here of each of them."""
-        positions = np.arange(len(self.indices), dtype=np.int32)
+        positions = np.arange(len(self.indices))
         flipped = self.matrix(positions).T.tocsr()
         return Pattern.of(flipped), flipped.data
 
@@ -134,6 +136,7 @@ def _sum_rows(
 ) -> None:
     width = table.shape[1]
     head = width // len(weights)
+    ahead, last = uint64(AHEAD), uint64(len(indices) - 1)
     # Four sums at a time hide the latency of each.
     fours = width - width % (4 * WIDTH)
     for k in range(0, fours, 4 * WIDTH):
@@ -142,6 +145,9 @@ def _sum_rows(
         for row in range(start, stop):
             a = b = c = d = splat(0)
             for arc in range(uint64(indptr[row]), uint64(indptr[row + 1])):
+                soon = indices[min(arc + ahead, last)] * width + k
+                for line in 0, LINE, 2 * LINE - 1:
+                    prefetch(table, soon + line, False)
                 at = indices[arc] * width + k
                 a = fma(splat(wa[arc]), load(table, at), a)
                 b = fma(splat(wb[arc]), load(table, at + WIDTH), b)

@@ -1,4 +1,4 @@
-"""GCN: H = ReLU(Â X W0), logits = Â H W1. The vectors are Â H."""
+"""GCN: H = ReLU(Â X W0), logits = Â H W1. The vectors are the rows of Â H, at length 1."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -20,7 +20,7 @@ from embedlab.nn.layers import (
     symmetric_mean,
     times,
 )
-from embedlab.nn.primitives import Tensor, relu
+from embedlab.nn.primitives import Tensor, normalised, relu
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,8 @@ class Convolutions(Network):
         return convolve(weights, "second", self.mean, drop(self.hidden(weights, drop)))
 
     def vectors(self, weights: Weights) -> np.ndarray:
-        return times(self.mean, self.hidden(weights))
+        # Lengths mostly tell degrees, and which nodes were trained on.
+        return normalised(times(self.mean, self.hidden(weights)))
 
 
 class GCN(SupervisedMethod):

@@ -12,7 +12,7 @@ from embedlab.kernels.visits import most_visited, richest_walks, visit_counts
 from embedlab.kernels.walks import Walker
 from embedlab.methods.base import Fitting
 from embedlab.methods.inputs import has_features, input_scaling, inputs, reduced
-from embedlab.methods.neural import FAMILY, Answers, attention_extras
+from embedlab.methods.neural import FAMILY, Answers, attention_extras, too_many_classes
 from embedlab.methods.walking import WalkMethod
 from embedlab.nn.hop_networks import HopClassifier, HopMean
 from embedlab.nn.hops import Surroundings
@@ -50,6 +50,16 @@ class HopGAT(WalkMethod):
         main=True,
     )
     walk_length: int = 40
+    walks: int = param(
+        20, "How many walks are kept for each node.", low=1, high=1000, stops=(1, 2, 5, 10, 20, 40)
+    )
+    window: int = param(
+        10,
+        "Nodes up to this many steps apart on a walk get similar vectors, before attention averages them.",
+        low=1,
+        high=1000,
+        stops=(1, 2, 3, 5, 10, 20),
+    )
     ranking: bool = param(
         True, "Draw twice as many walks, and keep those that visit the most distinct nodes."
     )
@@ -68,6 +78,9 @@ class HopGAT(WalkMethod):
     def cost(self, graph: Graph) -> float:
         steps = self.attention_epochs * (2e-3 + 4e-6 * graph.n_nodes * self.use_labels)
         return super().cost(graph) + 3e-5 * graph.n_nodes + steps
+
+    def obstacle(self, graph: Graph) -> str | None:
+        return super().obstacle(graph) or (too_many_classes(graph) if self.use_labels else None)
 
     def walker(self, graph: Graph) -> Walker:
         return Walker.on(self.edges(graph), hops=self.h)

@@ -18,6 +18,7 @@ VALIDATION_SHARE = 0.1
 FEWEST_TO_VALIDATE = 50
 """Fewer nodes say too little about when to stop, and are missed in training."""
 CHECK_EVERY = 5
+MOST_OUTPUTS = 1000
 
 
 class NeuralMethod(Method):
@@ -97,7 +98,7 @@ class Network:
         raise NotImplementedError
 
     def vectors(self, weights: Weights) -> np.ndarray:
-        """The table of which the logits are a linear map."""
+        """What the last linear map reads, which is all that the network knows about each node."""
         raise NotImplementedError
 
 
@@ -130,6 +131,9 @@ class SupervisedMethod(NeuralMethod):
     def uses_labels(self) -> bool:
         return True
 
+    def obstacle(self, graph: Graph) -> str | None:
+        return super().obstacle(graph) or too_many_classes(graph)
+
     def cost(self, graph: Graph) -> float:
         return self.epochs * (1e-3 + 1e-9 * (8 * graph.n_nodes + graph.n_edges) * self.dim)
 
@@ -145,6 +149,16 @@ class SupervisedMethod(NeuralMethod):
             stopping=answers.stopping(network.logits, self.patience),
             preview=network.vectors,
         )
+
+
+def too_many_classes(graph: Graph) -> str | None:
+    """A network holds a number for every node and class, so a column of names must be refused."""
+    if graph.labels is None or len(graph.labels.classes) <= MOST_OUTPUTS:
+        return None
+    return (
+        f"A network learns at most {MOST_OUTPUTS:,} classes, and '{graph.label}' has "
+        f"{len(graph.labels.classes):,} values. Choose another label column."
+    )
 
 
 def attention_extras(learned: Sparse, plain: Sparse) -> dict[str, np.ndarray]:

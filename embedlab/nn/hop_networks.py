@@ -38,7 +38,7 @@ class HopMean:
         return normalised(times(self.attention(weights), self.table))
 
     def loss(self, weights: Weights, walker: Walker, random: np.random.Generator) -> Tensor:
-        """Skip-gram's loss on the output, for a fresh sample of edges, with negatives from among their ends."""
+        """Skip-gram's loss on the output, for a fresh sample of edges, with their ends as negatives."""
         starts = random.choice(np.flatnonzero(np.diff(walker.indptr)), PAIRS)
         ends = walker.walk(starts, 2, new_key(random)).ravel()
         near = Pattern.listing(np.arange(len(ends))[:, None] ^ 1)

@@ -15,7 +15,7 @@ def label_loss(logits: Tensor, members: np.ndarray, multi: bool) -> Tensor:
 
 
 def pair_loss(vectors: Tensor, near: Pattern, far: Pattern) -> Tensor:
-    """Half the mean of -ln sigmoid(z·z') over `near` pairs, and half that of -ln sigmoid(-z·z') over `far`."""
+    """The mean of -ln sigmoid(z·z') over `near` pairs and of -ln sigmoid(-z·z') over `far`, half each."""
     pull = softplus(-arc_products(near, vectors, vectors, 1))
     push = softplus(arc_products(far, vectors, vectors, 1))
     return (anp.sum(pull) / pull.size + anp.sum(push) / push.size) / 2

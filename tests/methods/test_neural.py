@@ -52,7 +52,7 @@ def test_gcn_is_its_formula_in_any_order_of_nodes():
     network = Convolutions(symmetric_mean(KARATE.undirected[order][:, order]), TABLE[order], 5)
     weights = network.start(np.random.default_rng(0), 3)
     vectors = (mean @ np.maximum(mean @ TABLE @ weights["first.map"], 0))[order]
-    np.testing.assert_allclose(network.vectors(weights), vectors, atol=1e-5)
+    np.testing.assert_allclose(network.vectors(weights), unit_rows(vectors), atol=1e-5)
     np.testing.assert_allclose(network.logits(weights), vectors @ weights["second.map"], atol=1e-5)
 
 
@@ -160,3 +160,9 @@ def test_several_labels_a_node_are_learned(name):
         micro_f1(SUPERVISED[name], relabelled(graph, [f"a{c % 2}|b{c // 2}" for c in graph.labels.codes]))
         > 0.9
     )
+
+
+@pytest.mark.parametrize("name", SUPERVISED)
+def test_a_column_of_names_is_refused_as_labels(name):
+    with pytest.raises(EmbedlabError, match="1,001 values"):
+        SUPERVISED[name].embed(graph_of(nx.cycle_graph(1001), range(1001)))

@@ -1,0 +1,112 @@
+"""HopGAT's steps against their definitions, and its attention against misleading edges."""
+
+from collections import Counter
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import sparse
+
+from embedlab.datasets.generators import Planted
+from embedlab.embedding import unit_rows
+from embedlab.kernels.visits import most_visited, richest_walks, visit_counts
+from embedlab.kernels.walks import Walker
+from embedlab.methods.gat import GAT
+from embedlab.methods.hopgat import HopGAT
+from embedlab.nn.hop_networks import HopMean
+from embedlab.nn.hops import Surroundings
+from embedlab.progress import SILENT
+from embedlab.tasks.classify import Classify
+from tests.making import graph_of
+
+NETWORK = nx.disjoint_union(nx.karate_club_graph(), nx.empty_graph(1))
+EDGES = graph_of(NETWORK).undirected
+WALKER = Walker.on(EDGES, hops=3)
+WALKS = richest_walks(WALKER, 8, 4, 13, key=1)
+
+
+def matrix(embedding, name):
+    extras = embedding.extras
+    return sparse.csr_array((extras[name], extras["attention_indices"], extras["attention_indptr"]))
+
+
+def test_kept_walks_are_the_richest_with_ties_in_draw_order():
+    drawn = WALKER.walk(np.repeat(np.arange(35), 8), 13, 1).reshape(35, 8, 13)
+    for kept, candidates in zip(WALKS.tolist(), drawn.tolist(), strict=True):
+        assert kept == sorted(candidates, key=lambda walk: -len(set(walk)))[:4]
+
+
+def test_visits_are_counted():
+    expected = [Counter(walks[walks >= 0]) for walks in WALKS]
+    assert visit_counts(WALKS).toarray().tolist() == [[row[u] for u in range(35)] for row in expected]
+
+
+def test_the_most_visited_nodes_are_kept():
+    visits = visit_counts(WALKS)
+    kept = most_visited(visits, 5, key=0).toarray()
+    assert (np.sort(kept)[:, -5:] == np.sort(visits.toarray())[:, -5:]).all()
+    assert (np.count_nonzero(kept, axis=1) <= 5).all() and (kept == visits.toarray())[kept > 0].all()
+
+
+@pytest.mark.parametrize("h", [1, 2, 3])
+def test_attention_reaches_h_hops_and_no_further(h):
+    rows, columns = matrix(HopGAT(h=h, dim=8).embed(graph_of(nx.path_graph(20))), "attention").nonzero()
+    assert np.abs(rows - columns).max() == h
+
+
+@pytest.mark.parametrize("trust", [(0, 0), (-0.5, 2)])
+def test_the_layer_is_its_formula_and_the_visit_weighted_mean_without_trust(trust):
+    table, visits = np.random.default_rng(0).standard_normal((35, 3), np.float32), visit_counts(WALKS)
+    layer = HopMean(Surroundings.of(visits, EDGES, [table], reach=False), table)
+    scores = trust[0] * np.log1p(np.diff(EDGES.indptr)) + trust[1] * table @ table.T * (1 - np.eye(35))
+    expected = unit_rows(visits.toarray() * np.exp(scores) @ table)
+    np.testing.assert_allclose(layer.vectors({"trust": np.float32([trust])}), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        GAT(epochs=10),
+        *(HopGAT(dim=8, use_labels=a, attention=b) for a in (False, True) for b in (False, True)),
+    ],
+)
+def test_attention_sums_to_one_and_is_plain_only_when_frozen(method):
+    embedding = method.embed(graph_of(NETWORK, ["a", "b", "c", "d", "e"] * 7))
+    learned, plain = (matrix(embedding, name).toarray() for name in ("attention", "attention_plain"))
+    np.testing.assert_allclose([learned.sum(axis=1), plain.sum(axis=1)], 1, atol=1e-5)
+    assert np.allclose(learned, plain, atol=1e-6) != getattr(method, "attention", True)
+
+
+def test_a_vector_does_not_hold_its_own_label():
+    """Few dimensions leave no room to memorise labels, so only a leak could tell these random ones."""
+    codes = np.random.default_rng(0).integers(2, size=600)
+    graph = graph_of(nx.random_regular_graph(3, 600, seed=0), codes)
+    vectors = HopGAT(use_labels=True, dim=8).embed(graph).vectors
+    table = np.column_stack([vectors, np.ones(600)])
+    assert ((table @ np.linalg.lstsq(table, codes)[0] > 0.5) == codes).mean() < 0.62
+
+
+def misleading_shares(embedding, graph):
+    """Of the weight on direct neighbours, the share on other communities: learned, then plain."""
+    wrong = graph.labels.codes[:, None] != graph.labels.codes
+    return [
+        np.average(wrong, weights=(matrix(embedding, name) * graph.undirected).toarray())
+        for name in ("attention", "attention_plain")
+    ]
+
+
+def test_with_labels_attention_discounts_misleading_edges_and_beats_itself_frozen():
+    graph, task, gains = Planted(nodes=1000, communities=20, degree=40, mixing=0.8).build(), Classify(), []
+    for split in task.split(graph, 0), task.split(graph, 1):
+        free, frozen = (HopGAT(use_labels=True, attention=on).embed(split.visible) for on in (True, False))
+        learned, plain = misleading_shares(free, graph)
+        assert learned < plain - 0.05
+        better, worse = (task.score(split, each, SILENT).metrics["micro_f1"] for each in (free, frozen))
+        gains.append(better - worse)
+    assert np.mean(gains) > 0.03
+
+
+def test_without_labels_attention_discounts_misleading_edges():
+    graph = Planted(nodes=500, communities=10, degree=20, mixing=0.5).build()
+    learned, plain = misleading_shares(HopGAT().embed(graph), graph)
+    assert learned < plain - 0.03
