@@ -12,7 +12,7 @@ WORK = [
     page("tune", "tune"),
     page("predict", "lightbulb"),
 ]
-UNDERSTAND = [page("study", "science"), page("methods", "menu_book")]
+UNDERSTAND = [page("learn", "school"), page("study", "science"), page("methods", "menu_book")]
 
 # Work goes without a heading, which would fold its pages into a drop-down list.
 show(st.navigation({"": WORK, "Understand": UNDERSTAND}, position="top"))

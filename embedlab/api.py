@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -48,7 +49,10 @@ def embed(
     bytes with any number of `threads`. A run made before comes from the cache, unless `cache=False`.
     """
     with computing(threads, cache):
-        return Run(as_graph(graph), configure(method, params, preset), seed).embedding()
+        embedding = Run(as_graph(graph), configure(method, params, preset), seed).embedding()
+    return replace(
+        embedding, vectors=embedding.vectors.copy()
+    )  # The caller's to change; the cache keeps its own.
 
 
 def train(

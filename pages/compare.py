@@ -1,10 +1,10 @@
 """Which run is better, and where do they differ?"""
 
 import streamlit as st
-from embedlab.ui.downloads import report_download
 
 from embedlab.ui.colours import colour_picker
 from embedlab.ui.controls import tabs
+from embedlab.ui.downloads import report_download
 from embedlab.ui.maps import projection_picker
 from embedlab.ui.methods import run_picker
 from embedlab.ui.scores import task_picker

@@ -4,29 +4,50 @@ import click
 
 from embedlab.cli.options import check_output, graph_argument, json_option, load
 from embedlab.cli.output import ProgressBar, print_json, say
-from embedlab.cli.running import Recipe, computing_options, method_option, recipe_options
+from embedlab.cli.running import Recipe, computing_options, recipe_options
+from embedlab.errors import EmbedlabError
 from embedlab.io.vectors import check
+from embedlab.runs.models import Model, check_inductive, load_model
 from embedlab.runs.origin import Origin
 
 
 @click.command("embed")
-@method_option
+@click.option("-m", "--method", "name", help="One of those that `embedlab methods` lists.")
 @click.option("-o", "--output", required=True, type=Path, help="Where to save; the extension is the format.")
+@click.option("--save-model", type=Path, help="Also save the trained model of an inductive method.")
+@click.option("--model", "trained", type=Path, help="Apply a saved model, in place of training a method.")
 @recipe_options
 @computing_options
 @json_option
 @graph_argument()
-def command(origin: Origin, method: str, output: Path, recipe: Recipe, as_json: bool) -> None:
+def command(
+    origin: Origin,
+    name: str | None,
+    output: Path,
+    save_model: Path | None,
+    trained: Path | None,
+    recipe: Recipe,
+    as_json: bool,
+) -> None:
     """Learn a vector for every node of GRAPH, a file or a dataset's name, and save them."""
-    configured = recipe.method(method)
+    if (name is None) == (trained is None) or (trained and (recipe.settings or save_model)):
+        raise EmbedlabError("Name a method to train, with -m, or else a saved model alone, with --model.")
+    model = load_model(trained) if trained else None
+    method = model.method if model else recipe.method(str(name))
     check(output)
     check_output(output, origin)
-    run = recipe.run(load(origin), configured)
+    if save_model:
+        check_inductive(method)
+        check_output(save_model, origin)
+
+    run = recipe.run(load(origin), method)
     with ProgressBar() as progress:
-        embedding = run.embedding(progress)
+        embedding = model.embed(run.graph) if model else run.embedding(progress)
     embedding.save(output)
+    if save_model:
+        Model.of(run).save(save_model)
     nodes, dim = embedding.vectors.shape
     say([*embedding.notes, f"{run.marked_title}: wrote {nodes:,} vectors of {dim} dimensions to {output}."])
     if as_json:
         facts = {"output": str(output), "nodes": nodes, "dim": dim, "seconds": embedding.seconds}
-        print_json({"method": configured.name, "params": configured.values(), "seed": run.seed, **facts})
+        print_json({"method": method.name, "params": method.values(), "seed": run.seed, **facts})

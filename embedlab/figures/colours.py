@@ -75,6 +75,14 @@ class Colouring:
                 return cls.of_values(title, values)
         return cls.of_labels(title, Labels.from_column(column))
 
+    def worded(self, caption: str) -> str:
+        """A bare number says nothing without its title."""
+        return (
+            f"{self.title} {caption}"
+            if caption[-1:].isdigit() and caption.lstrip("-")[0].isdigit()
+            else caption
+        )
+
     def colours_of(self, rows: np.ndarray) -> list[str]:
         return [self._colours[row] for row in rows]
 

@@ -40,14 +40,18 @@ def rows_for(panels: int) -> int:
 
 
 def map_figure(
-    graph: Graph, panels: Sequence[Panel], colouring: Colouring, highlight: Highlight | None = None
+    graph: Graph,
+    panels: Sequence[Panel],
+    colouring: Colouring,
+    highlight: Highlight | None = None,
+    columns: int | None = None,
 ) -> Figure:
     """One figure for all panels, as a browser allows only a few WebGL contexts."""
-    highlight = highlight or Highlight()
+    highlight, columns = highlight or Highlight(), columns or columns_for(len(panels))
     kind = "scatter" if graph.n_nodes * len(panels) <= MOST_SVG_POINTS else "scattergl"
     size = float(np.clip(46 / (graph.n_nodes * max(len(panels) / 2, 1)) ** 0.28, 2.5, 13))
     groups = [_group_trace(graph, group, colouring, highlight, size) for group in colouring.groups]
-    domains = grid(len(panels), columns_for(len(panels)), gap=0.012, headroom=0.17 / rows_for(len(panels)))
+    domains = grid(len(panels), columns, gap=0.012, headroom=0.17 / -(-len(panels) // columns))
 
     traces, axes = [], {}
     for index, panel in enumerate(panels):
@@ -70,12 +74,13 @@ def map_figure(
         traces,
         **axes,
         annotations=[
-            panel_title(panel.title, cell, 140 // max(columns_for(len(panels)), 3))
+            panel_title(panel.title, cell, 140 // max(columns, 3))
             for panel, cell in zip(panels, domains, strict=True)
         ],
         showlegend=True,
         legend={
-            "title": {"text": literal(colouring.title, 24), "font": {"size": 13}},
+            "title": {"text": literal(colouring.title, 24), "font": {"size": 12}},
+            "font": {"size": 12},
             "uirevision": colouring.title,
         },
         coloraxis=_colour_axis(colouring),
@@ -93,7 +98,10 @@ def _group_trace(
     if not group.colour and colouring.values is not None:
         marker |= {"color": colouring.values[group.rows], "coloraxis": "coloraxis"}
     names, captions = graph.names[group.rows].tolist(), colouring.captions[group.rows]
-    shown = {caption: f"<br>{literal(caption, 60)}" if caption else "" for caption in set(captions)}
+    shown = {
+        caption: f"<br>{literal(colouring.worded(caption), 60)}" if caption else ""
+        for caption in set(captions)
+    }
     trace = {
         "mode": "markers",
         "name": literal(group.name, 24),
@@ -104,7 +112,7 @@ def _group_trace(
         "text": [literal(name, 60) + shown[caption] for name, caption in zip(names, captions, strict=True)],
         "hoverinfo": "text",
         "selected": {"marker": {"opacity": 1, "size": max(size, 6)}},
-        "unselected": {"marker": {"opacity": 0.22 if graph.n_nodes < 5000 else 0.06}},
+        "unselected": {"marker": {"opacity": float(np.clip(3.5 / graph.n_nodes**0.5, 0.04, 0.25))}},
     }
     if len(highlight.rows):
         trace["selectedpoints"] = np.flatnonzero(np.isin(group.rows, highlight.rows)).tolist()

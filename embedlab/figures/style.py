@@ -99,7 +99,7 @@ def axis_suffix(panel: int) -> str:
 def panel_title(text: str, domains: tuple[list[float], list[float]], width: int = 44) -> dict[str, Any]:
     """The first line of `text` in bold, and a second, if there is one, smaller."""
     first, _, second = text.partition("\n")
-    details = f'<br><span style="font-size:11.5px">{literal(second, width)}</span>' * bool(second)
+    details = f'<br><span style="font-size:88%">{literal(second, width)}</span>' * bool(second)
     return {
         "text": f"<b>{literal(first, width)}</b>{details}",
         "hovertext": literal(text),

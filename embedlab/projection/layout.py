@@ -45,3 +45,14 @@ def _push(points: np.ndarray, pushers: np.ndarray) -> np.ndarray:
     return np.vstack(
         map_blocks(lambda start, stop: repulsion(points[start:stop], pushers), len(points), 4096)
     )
+
+
+def spaced(points: np.ndarray) -> np.ndarray:
+    """A small drawing, with its closest nodes eased apart so that each has room for a caption."""
+    points = points.copy()
+    room = 0.85 * np.sqrt(np.ptp(points, axis=0).prod() / len(points))
+    for _ in range(30):
+        offsets = points[:, None] - points
+        distances = np.linalg.norm(offsets, axis=2, keepdims=True)
+        points += 0.3 * (offsets * np.maximum(room - distances, 0) / (distances + 1e-9)).sum(axis=1)
+    return points

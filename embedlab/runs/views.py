@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
-from embedlab.datasets import datasets
 from embedlab.errors import EmbedlabError
 from embedlab.methods import configure
 from embedlab.runs.origin import Origin
@@ -18,10 +17,6 @@ MOST_LINK_BYTES = 2**20
 
 def described(workspace: Workspace) -> dict[str, Any]:
     """Everything but the graph and any vectors. Files are left out of the origin."""
-
-    def run(each: Run) -> dict[str, Any]:
-        return {"method": each.method.name, "params": each.method.values(), "seed": each.seed}
-
     origin, method = workspace.origin, workspace.run.method
     # Defaults are spelled out, so that a later release with other defaults shows the same runs.
     spelled = {f"{method.name}.{name}": value for name, value in method.values().items()}
@@ -31,8 +26,8 @@ def described(workspace: Workspace) -> dict[str, Any]:
         if origin.is_public
         else None,
         "choices": workspace.choices | spelled | {"method": method.name},
-        "tried": [run(each) for each in workspace.tried],
-        "compared": None if workspace.compared is None else [run(each) for each in workspace.compared],
+        "tried": list(map(run_described, workspace.tried)),
+        "compared": None if workspace.compared is None else list(map(run_described, workspace.compared)),
     }
 
 
@@ -43,27 +38,33 @@ def dataset_of(view: Mapping[str, Any]) -> Origin:
     origin = Origin(
         fields["source"], None, None, fields["options"], fields["settings"], fields["listed"], toggled
     )
-    if not origin.is_dataset or origin.source not in datasets():
+    if not origin.is_dataset:
         raise EmbedlabError(f"There is no dataset '{origin.source}'.")
     return origin
 
 
 def restore(workspace: Workspace, view: Mapping[str, Any]) -> Workspace:
     """Give `workspace` the choices and runs of a `described` one."""
-
-    def run(each: Mapping[str, Any]) -> Run:
-        method = workspace.imported.get(each["method"]) or configure(each["method"], each["params"])
-        return workspace.run_of(method, each["seed"])
-
     workspace.choices = {
         str(name): value
         for name, value in view["choices"].items()
         if isinstance(value, bool | int | float | str)
     }
-    workspace.tried = [run(each) for each in view["tried"]]
-    workspace.compared = None if view["compared"] is None else [run(each) for each in view["compared"]]
+    workspace.tried = [run_from(each, workspace) for each in view["tried"]]
+    workspace.compared = (
+        None if view["compared"] is None else [run_from(each, workspace) for each in view["compared"]]
+    )
     workspace.run  # noqa: B018  (a damaged choice of method or seed must fail here, not on every page)
     return workspace
+
+
+def run_described(run: Run) -> dict[str, Any]:
+    return {"method": run.method.name, "params": run.method.values(), "seed": run.seed}
+
+
+def run_from(fields: Mapping[str, Any], workspace: Workspace) -> Run:
+    method = workspace.imported.get(fields["method"]) or configure(fields["method"], fields["params"])
+    return workspace.run_of(method, fields["seed"])
 
 
 def can_link(workspace: Workspace) -> bool:

@@ -14,7 +14,7 @@ from embedlab.io.vectors import VECTOR_FORMATS, read_vectors
 from embedlab.runs.imported import imported
 from embedlab.runs.origin import Origin
 from embedlab.runs.store import Record
-from embedlab.runs.views import dataset_of, described, restore
+from embedlab.runs.views import dataset_of, described, restore, run_described, run_from
 from embedlab.runs.workspace import Workspace
 
 FORMAT = 1
@@ -22,15 +22,21 @@ FORMAT = 1
 
 def workspace_bytes(workspace: Workspace) -> bytes:
     """Runs that have not been computed yet are saved as their settings alone."""
-    runs = (workspace.run, *workspace.tried, *(workspace.compared or ()))
+    runs = {run.recipe: run for run in (workspace.run, *workspace.tried, *(workspace.compared or ()))}
+    stored = [run for run in runs.values() if run.is_ready and not run.method.precomputed]
     members = graph_members(workspace.graph)
-    for run in {run.recipe: run for run in runs if run.is_ready and not run.method.precomputed}.values():
+    for place, run in enumerate(stored):
         run.record().write(stream := BytesIO())
-        members[f"run-{run.recipe}.npz"] = stream.getvalue()
+        members[f"run-{place}.npz"] = stream.getvalue()
     for place, method in enumerate(workspace.imported.values()):
         members[f"imported-{place}.parquet"] = VECTOR_FORMATS["parquet"].encode(method.frame)
     titles = [method.title for method in workspace.imported.values()]
-    manifest = {"format": FORMAT, "imported": titles, **described(workspace)}
+    manifest = {
+        "format": FORMAT,
+        "imported": titles,
+        "runs": list(map(run_described, stored)),
+        **described(workspace),
+    }
     return zipped({"workspace.json": json.dumps(manifest, indent=1).encode(), **members})
 
 
@@ -43,9 +49,10 @@ def read_workspace(source: str | Upload) -> Workspace:
             raise EmbedlabError(f"{name} was saved by a newer embedlab. Upgrade to open it.")
         graph = graph_from_members(members)
         saved = {
-            member.removeprefix("run-").removesuffix(".npz"): _sound_run(Record.read(BytesIO(data)), graph)
-            for member, data in members.items()
-            if member.startswith("run-")
+            run_from(each, Workspace(graph, Origin(source))).recipe: _sound_run(
+                members[f"run-{place}.npz"], graph
+            )
+            for place, each in enumerate(manifest["runs"])
         }
         methods = [
             imported(_frame(members[f"imported-{place}.parquet"]), str(title))
@@ -60,7 +67,8 @@ def _frame(data: bytes) -> pd.DataFrame:
     return read_vectors(Upload("vectors.parquet", data))
 
 
-def _sound_run(record: Record, graph: Graph) -> Record:
+def _sound_run(data: bytes, graph: Graph) -> Record:
+    record = Record.read(BytesIO(data))
     vectors, uninformative = record.arrays["vectors"], record.arrays["uninformative"]
     shapes = vectors.ndim == 2 and uninformative.shape == vectors.shape[:1] == (graph.n_nodes,)
     if not (

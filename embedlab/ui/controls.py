@@ -54,12 +54,9 @@ def switch(label: str, name: str, titles: Mapping[str, str], default: str = "", 
 
 def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:
     """Tabs of which only the open one is computed."""
-    choices = session.current().workspace.choices
-    last = str(choices.get(name, ""))
-    drawn = st.tabs(list(views), default=last if last in views else None, key=name, on_change="rerun")
-    for tab, (title, view) in zip(drawn, views.items(), strict=True):
+    tie = bound(name, next(iter(views)), views)
+    for tab, view in zip(st.tabs(list(views), default=tie.pop("value"), **tie), views.values(), strict=True):
         if tab.open:
-            choices[name] = title
             with tab:
                 view()
 
@@ -70,8 +67,12 @@ def knob(
     exact: bool = False,
     explained: bool = True,
     offers: Callable[[str], list[str]] = lambda name: [],
+    in_view: bool = False,
 ) -> None:
-    """The widget for one parameter, with its help beneath it or, if not `explained`, on hover."""
+    """The widget for one parameter, with its help beneath it or, if not `explained`, on hover.
+
+    `offers` lists values for free text. With `in_view`, choices are all shown instead of listed on demand.
+    """
     label = declared.name if len(declared.name) == 1 else declared.name.replace("_", " ").capitalize()
     options: dict[str, Any] = {"help": None if explained else plain(declared.help)}
     default, choices = declared.default, session.current().workspace.choices
@@ -79,6 +80,9 @@ def knob(
         del choices[name]
     if isinstance(default, bool):
         st.toggle(label, **bound(name, default), **options)
+    elif declared.choices and in_view:
+        tie = bound(name, default, declared.choices)
+        st.radio(label, declared.choices, declared.choices.index(tie.pop("value")), **tie)
     elif declared.choices:
         choose(label, name, {choice: choice for choice in declared.choices}, str(default), **options)
     elif isinstance(default, str) and (offered := offers(declared.name)):

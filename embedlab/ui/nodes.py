@@ -72,7 +72,7 @@ def _node(graph: Graph, row: int, embedding: Embedding | None, colouring: Colour
     name, node = graph.names[row], graph.ids[row]
     details = [
         f"id {node}" * (name != node),
-        colouring.captions[row],
+        colouring.worded(colouring.captions[row]),
         counted(graph.degrees[row], "neighbour"),
     ]
     _heading(name, " · ".join(filter(None, details)))

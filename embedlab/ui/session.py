@@ -56,6 +56,11 @@ class Session:
         self.workspace, self.shown, self.anchors = workspace, None, None
         self.drop(*(slot for slot in self.jobs if not slot.startswith(STUDY)))
 
+    def open(self, graph: Graph, origin: Origin) -> None:
+        workspace = self.workspace.copy()
+        workspace.open(graph, origin)
+        self.adopt(workspace)
+
     def start_opening(self, origin: Origin, then: Callable[[], None] = lambda: None) -> None:
         """Load a graph or a workspace. Until that has succeeded, the one that is open stays open."""
 
@@ -74,11 +79,10 @@ class Session:
             return
         self.seen[job] = job.state
         if job.succeeded:
-            opened = job.result
-            if isinstance(opened, tuple):
-                opened = self.workspace.copy()
-                opened.open(*job.result)  # type: ignore[misc]
-            self.adopt(opened)  # type: ignore[arg-type]
+            if isinstance(job.result, Workspace):
+                self.adopt(job.result)
+            elif job.result:
+                self.open(*job.result)
             self.after_opening()
 
     def job(

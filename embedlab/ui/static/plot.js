@@ -17,7 +17,8 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   const isMap = figure.layout.dragmode === "lasso";
   delete figure.layout.height;
   frame.classList.toggle("gliding", !first && plot.querySelectorAll(".point").length < 700);
-  await Plotly.react(plot, figure.data, figure.layout, {
+  frame.classList.toggle("playable", Boolean(figure.film));
+  await Plotly.react(plot, wound(frame, plot, figure), figure.layout, {
     displaylogo: false,
     displayModeBar: isMap,
     modeBarButtons: [["lasso2d", "pan2d", "zoomIn2d", "zoomOut2d", "autoScale2d"]],
@@ -43,6 +44,35 @@ function inked(figure, ink) {
   return figure;
 }
 
+// A figure's `film` has frames that each replace some traces. Returns the traces to draw first.
+function wound(frame, plot, { data, film }) {
+  const [play, step, slider, caption] = frame.querySelector(".player").children;
+  const pause = () => ((frame.timer = clearInterval(frame.timer)), (play.textContent = "Play"));
+  pause();
+  if (!film) return data;
+  const last = film.frames.length - 1;
+  const traces = (index) => {
+    slider.value = index;
+    caption.textContent = film.frames[index].caption;
+    return data.map((trace, place) => structuredClone(film.frames[index].traces[place] ?? trace));
+  };
+  const show = (index) => Plotly.react(plot, traces(index), plot.layout);
+  const advance = () => show((slider.valueAsNumber + 1) % (last + 1));
+  const tick = () => (plot.isConnected && slider.valueAsNumber < last ? advance() : pause());
+  step.onclick = () => (pause(), advance());
+  slider.oninput = () => (pause(), show(slider.valueAsNumber));
+  play.onclick = () => {
+    if (frame.timer) return pause();
+    advance();
+    frame.timer = setInterval(tick, film.pace);
+    play.textContent = "Pause";
+  };
+  // A knob changes the film, and the place in it is kept.
+  const start = Number(slider.max) === last ? slider.valueAsNumber : film.start;
+  slider.max = last;
+  return traces(start);
+}
+
 function listen(frame, plot) {
   const valuesOf = (event) => [...new Set(event.points.map((point) => point.customdata))].filter(Number.isInteger);
   plot.on("plotly_click", (event) => frame.latest.report("click", valuesOf(event)));
@@ -53,7 +83,7 @@ function listen(frame, plot) {
   });
   plot.on("plotly_hover", (event) => ringTwins(frame, plot, event.points[0]));
   plot.on("plotly_unhover", () => frame.querySelector(".twins").replaceChildren());
-  for (const button of frame.querySelectorAll("button")) {
+  for (const button of frame.querySelectorAll(".save button")) {
     button.onclick = () => save(plot, frame.latest.data, button.value);
   }
   const watcher = new ResizeObserver(() => {
@@ -84,6 +114,7 @@ function ringTwins(frame, plot, hovered) {
 async function save(plot, data, format) {
   const figure = inked(JSON.parse(data.figure), "#1f2630");
   figure.layout.paper_bgcolor = "#fff";
+  if (figure.film) figure.data = structuredClone(plot.data);
   for (const name in figure.layout) {
     if (/^[xy]axis/.test(name) && plot.layout[name].autorange === false) figure.layout[name].range = plot.layout[name].range;
   }

@@ -1,0 +1,10 @@
+"""How does an embedding come about?"""
+
+import streamlit as st
+
+from embedlab.ui.lessons import lesson_controls, show_lesson
+
+with st.sidebar:
+    lesson, board = lesson_controls()
+
+show_lesson(lesson, board)

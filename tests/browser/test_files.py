@@ -1,0 +1,118 @@
+import io
+
+import networkx as nx
+import pandas as pd
+
+NAMES = [
+    "<img src=x onerror=alert(1)>",
+    "**x**",
+    "=1+1",
+    "</script><script>alert(2)</script>",
+    ":red[x]",
+    "01",
+]
+CLASSES = ["<b>bold</b>", "$a$ **b** www.example.com"]
+
+
+def hostile_files():
+    ids = NAMES + [f"n{number}" for number in range(18)]
+    network = nx.relabel_nodes(nx.planted_partition_graph(2, 12, 0.7, 0.05, seed=0), dict(enumerate(ids)))
+    nodes = pd.DataFrame({"id": ids, "<i>kind</i>": [CLASSES[0]] * 12 + [CLASSES[1]] * 11 + [""]})
+    return nx.to_pandas_edgelist(network).to_csv(index=False).encode(), nodes.to_csv(index=False).encode()
+
+
+def open_hostile_graph(visitor):
+    edges, nodes = hostile_files()
+    visitor.upload(0, "**edges**.csv", edges)
+    visitor.upload(1, "nodes.csv", nodes)
+    visitor.reads(NAMES[0])
+    visitor.press("Open graph")
+    visitor.reads("24 nodes")
+    visitor.settle()
+
+
+def test_users_text_stays_text_on_every_page_and_in_every_export(arrive, tmp_path):
+    visitor = arrive("/graph")
+    open_hostile_graph(visitor)
+    visitor.reads("**edges**")
+    for page in ("Evaluate", "Predict", "Compare", "Explore"):
+        visitor.go_to(page)
+        visitor.settle()
+        if page == "Compare":
+            (tmp_path / "report.html").write_bytes(visitor.download(lambda: visitor.press("Report")))
+    visitor.type("Find a node", "<img")
+    visitor.reads("Nearest vectors")
+    assert visitor.page.locator(".heading b").inner_text() == NAMES[0]
+    assert set(CLASSES[:1]) < set(visitor.page.locator(".legendtext").all_text_contents())
+    visitor.tab("Surroundings")
+    visitor.settle()
+    assert visitor.page.locator("img[src=x], a[href*='example.com'], .katex").count() == 0
+
+    visitor.page.locator(".st-key-map .plot").hover()
+    drawing = visitor.download(lambda: visitor.press("SVG")).decode()
+    assert (drawing.count('class="point"') >= 48, "<image" in drawing) == (True, False)
+    assert visitor.download(lambda: visitor.press("PNG")).startswith(b"\x89PNG")
+    (tmp_path / "map.html").write_bytes(visitor.download(lambda: visitor.press("HTML")))
+
+    visitor.press("Export")
+    visitor.settle()
+    network = nx.read_graphml(io.BytesIO(visitor.download(lambda: visitor.press("GraphML"))))
+    assert set(NAMES) < set(network)
+    assert {"x", "y", "community", "predicted_label"} < set(network.nodes["n17"])
+    assert set(NAMES) < set(
+        pd.read_excel(io.BytesIO(visitor.download(lambda: visitor.press("Excel"))), dtype=str)["id"]
+    )
+
+    for name, figures in (("map.html", 1), ("report.html", 3)):
+        visitor.page.goto((tmp_path / name).as_uri())
+        visitor.page.wait_for_selector(".legendtext")
+        assert visitor.page.locator(".js-plotly-plot").count() == figures
+
+
+def test_a_bad_file_is_refused_and_the_open_graph_stays(arrive):
+    visitor = arrive("/graph")
+    visitor.upload(0, "edges.csv", b"source,target,weight\na,b,1\nb,c,-1\n")
+    visitor.reads("has weight -1")
+    visitor.reads("34 nodes")
+    visitor.choose("Weight", "(none)")
+    visitor.settle()
+    visitor.press("Open graph")
+    visitor.reads("3 nodes")
+    for page in ("Explore", "Evaluate", "Compare", "Tune", "Predict"):
+        visitor.go_to(page)
+        visitor.settle()
+
+
+def test_a_workspace_with_a_pasted_label_and_imported_vectors_reopens_elsewhere(arrive):
+    visitor = arrive("/graph")
+    visitor.tab("Labels and trimming")
+    visitor.page.get_by_label("Or paste ids or names").fill("0\n1\n2\n3\n7\n13")
+    visitor.press("Apply")
+    visitor.settle()
+    visitor.tab("Vectors from elsewhere")
+    visitor.settle()
+    vectors = "".join(f"{node} {node % 3} {node % 5} 1\n" for node in range(34))
+    visitor.page.locator("[data-testid=stMain] input[type=file]").set_input_files(
+        {"name": "mine.emb", "mimeType": "", "buffer": f"34 3\n{vectors}".encode()}
+    )
+    visitor.sees("mine.emb", "listed")
+    visitor.go_to("Graph")
+    visitor.settle()
+    saved = visitor.download(lambda: visitor.press("Workspace"))
+
+    other = arrive("/graph")
+    other.upload(0, "karate.embedlab", saved)
+    other.press("Open workspace")
+    other.settle()
+    other.go_to("Explore")
+    other.sees("mine.emb", "listed")
+
+
+def test_a_generated_graph_follows_its_sliders(arrive):
+    visitor = arrive("/graph")
+    visitor.switch("Generate")
+    visitor.settle()
+    visitor.page.get_by_test_id("stBaseButton-primary").filter(has_text="Generate").click()
+    visitor.reads("600 nodes")
+    visitor.nudge("Nodes", "ArrowLeft")
+    visitor.reads("300 nodes")

@@ -1,0 +1,60 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("task", "tabs"),
+    [
+        ("Classification", ["Per class", "Table"]),
+        ("Link prediction", ["Ways to score a pair", "Table"]),
+        ("Communities", ["Table"]),
+        ("Reconstruction", []),
+    ],
+)
+def test_every_task_is_scored_beside_its_baselines(arrive, task, tabs):
+    visitor = arrive("/evaluate")
+    visitor.switch(task)
+    for tab in tabs:
+        visitor.settle()
+        visitor.tab(tab)
+    visitor.settle()
+    visitor.reads("(baseline)")
+    visitor.go_to("Compare")
+    visitor.tab("Stability")
+    visitor.reads("Neighbours that two seeds share")
+
+
+def test_a_cell_of_a_sweep_opens_its_run_and_the_race_recommends(arrive):
+    visitor = arrive("/tune")
+    visitor.sees("25 cells, tested")
+    visitor.click_on("sweep", 4)
+    visitor.sees("p=0.25, q=4")
+
+    visitor.go_to("Tune")
+    visitor.switch("Find the best for me")
+    visitor.nudge("Budget", "Home")
+    visitor.press("Find the best in 10 s")
+    visitor.reads("The winner on test data")
+
+
+def test_predictions_come_with_their_held_out_scores(arrive):
+    visitor = arrive("/predict")
+    visitor.reads("The likeliest missing links. On held-out data")
+    visitor.switch("Nodes like these")
+    visitor.type("Nodes that you know belong together: ids or names", "4\n5\n6\n10")
+    visitor.reads("Ranked by likeness to 4 known nodes. On held-out data")
+    visitor.settle()
+    assert {4, 5, 6, 10, 16} < visitor.lit()
+
+
+def test_the_quick_study_fills_every_part(arrive):
+    visitor = arrive("/study")
+    visitor.sees("DeepWalk", "node2vec", "GraphSAGE", "HopGAT")
+    parts = {
+        "Scores": "Majority",
+        "Graphs": "transitivity",
+        "Ablations": "Walks not ranked",
+        "Scaling": "One run each",
+    }
+    for tab, text in (parts | {"Robustness": "Each level is one random graph"}).items():
+        visitor.tab(tab)
+        visitor.reads(text)

@@ -1,0 +1,105 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import embedlab as el
+from embedlab.errors import EmbedlabError
+from embedlab.io import Upload
+from embedlab.io.archive import read_members, zipped
+from embedlab.methods import configure
+from embedlab.methods.base import Method
+from embedlab.runs.imported import imported
+from embedlab.runs.origin import Origin
+from embedlab.runs.views import can_link, dataset_of, described, packed, restore, unpacked
+from embedlab.runs.workspace import Workspace
+from embedlab.runs.workspace_file import read_workspace, workspace_bytes
+
+STORED = Path(__file__).parents[1] / "stored"
+EDGES = Upload("edges.csv", "from,to,weight\n01,=1+1,2\n=1+1,é b,1\né b,01,3\n01,NA,1\n".encode())
+NODES = Upload("nodes.csv", "id,kind,size\n01,x,1\n=1+1,x,2\né b,y,3\nNA,y,4\n".encode())
+
+
+def worked_on():
+    origin = Origin(EDGES, NODES, options={"feature_columns": "size"})
+    workspace = Workspace(origin.load(), origin)
+    outside = imported(pd.DataFrame(np.eye(4, dtype=np.float32), workspace.graph.ids), "outside.emb")
+    workspace.switch_to(workspace.run_of(outside))
+    workspace.keep(workspace.run)
+    workspace.switch_to(workspace.run_of(configure("node2vec", {"q": 2, "dim": 4}), seed=7))
+    workspace.choices["colour"] = "degree"
+    workspace.run.embedding()
+    return workspace
+
+
+def test_a_workspace_reopens_whole_on_another_machine_without_computing(monkeypatch, tmp_path):
+    before = worked_on()
+    vectors = before.run.embedding().vectors
+    (tmp_path / "work.embedlab").write_bytes(workspace_bytes(before))
+    monkeypatch.setenv("EMBEDLAB_HOME", str(tmp_path / "elsewhere"))
+    monkeypatch.delattr(Method, "embed")
+
+    after = read_workspace(str(tmp_path / "work.embedlab"))
+    pd.testing.assert_frame_equal(after.graph.nodes, before.graph.nodes)
+    for part in ("fingerprint", "label_fingerprint", "feature_fingerprint"):
+        assert getattr(after.graph, part) == getattr(before.graph, part)
+    assert (after.run.title, after.choices["colour"]) == ("node2vec (dim=4, q=2, seed=7)", "degree")
+    assert np.array_equal(after.run.embedding().vectors, vectors)
+    assert np.array_equal(after.compared[0].embedding().vectors, np.eye(4))
+    assert el.read_graph(tmp_path / "work.embedlab").fingerprint == before.graph.fingerprint
+
+
+def test_a_workspace_and_a_model_of_format_1_still_open(monkeypatch):
+    model = el.load_model(STORED / "format-1.model")
+    assert model.embed(el.load_dataset("karate")).vectors.shape == (34, 4)
+    monkeypatch.delattr(Method, "embed")
+    workspace = read_workspace(str(STORED / "format-1.embedlab"))
+    assert workspace.graph.ids.tolist() == ["01", "=1+1", "NA", "é b"]
+    assert workspace.run.embedding().vectors.shape == (4, 4)
+    assert workspace.compared[0].title == "outside.emb"
+
+
+def changed(members, **fields):
+    return zipped(
+        members | {"workspace.json": json.dumps(json.loads(members["workspace.json"]) | fields).encode()}
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda members: zipped(members)[:400], "Cannot read"),
+        (lambda members: b"a,b\n", "as a workspace"),
+        (lambda members: changed(members, format=2), "newer embedlab"),
+        (lambda members: changed(members, choices={"method": "nothing"}), "no method 'nothing'"),
+        (
+            lambda members: zipped(members | {"adjacency.indices.npy": members["adjacency.indptr.npy"]}),
+            "Cannot read",
+        ),
+    ],
+)
+def test_a_damaged_workspace_is_refused_with_a_sentence(damage, message):
+    members = read_members(Upload("work.embedlab", workspace_bytes(worked_on())))
+    with pytest.raises(EmbedlabError, match=message):
+        read_workspace(Upload("work.embedlab", damage(members)))
+
+
+def test_a_link_brings_back_a_generated_graph_with_its_edits_and_runs():
+    origin = Origin("tree", settings={"depth": 2}, toggled=((1, 2),))
+    before = Workspace(origin.load(), origin)
+    before.switch_to(before.run_of(configure("neu", {"base": "node2vec", "p": 4})))
+    before.keep(before.run_of(configure("spectral"), seed=2))
+    view = unpacked(packed(described(before)))
+    after = restore(Workspace(dataset_of(view).load(), dataset_of(view)), view)
+    assert (after.run.key, after.compared[0].key) == (before.run.key, before.compared[0].key)
+    assert (can_link(before), can_link(worked_on())) == (True, False)
+
+
+def test_a_link_cannot_name_a_file(tmp_path):
+    (tmp_path / "private.csv").write_text("a,b\n")
+    view = described(Workspace(el.load_dataset("karate"), Origin("karate")))
+    view["dataset"]["source"] = str(tmp_path / "private.csv")
+    with pytest.raises(EmbedlabError, match="no dataset"):
+        dataset_of(view)
