@@ -33,6 +33,17 @@ class Fitting(Relay):
         super().loss(curve, value)
 
 
+@dataclass(frozen=True)
+class Guide:
+    """A method's entry in the guide. `objective` is LaTeX, and the rest are sentences."""
+
+    objective: str
+    cost: str
+    strengths: str
+    weaknesses: str
+    uses: str
+
+
 class Method(Settings):
     """A subclass that sets `name`, in any module of this package, is a registered method."""
 
@@ -42,6 +53,7 @@ class Method(Settings):
     idea: ClassVar[str]
     """The method in a sentence or two, for people who have not read the paper."""
     paper: ClassVar[str]
+    guide: ClassVar[Guide]
     colourings: ClassVar[tuple[str, ...]] = ()
     """The names of the extras that it leaves under `colour/`."""
     paper_settings: ClassVar[Mapping[str, Value]] = {}
