@@ -1,0 +1,40 @@
+"""Random pairs of nodes that are not linked."""
+
+import numpy as np
+
+from embedlab.kernels.compiling import lean
+from embedlab.kernels.random import uniform
+from embedlab.kernels.sparse import Pattern
+
+
+def strangers(linked: Pattern, draws: int, key: int) -> Pattern:
+    """`draws` uniform columns for each row, less those in `linked`, whose rows must be sorted.
+
+    Misses are not drawn again, so that every unlinked pair is equally likely.
+    """
+    indptr, indices = np.zeros_like(linked.indptr), np.empty(linked.n_rows * draws, np.int32)
+    _draw(linked.indptr, linked.indices, linked.n_columns, draws, key, indptr, indices)
+    return Pattern(indptr, indices[: indptr[-1]], linked.n_columns)
+
+
+@lean
+def _draw(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    size: int,
+    draws: int,
+    key: int,
+    bounds: np.ndarray,
+    drawn: np.ndarray,
+) -> None:
+    end = 0
+    for row in range(len(indptr) - 1):
+        for turn in range(row * draws, (row + 1) * draws):
+            column = int(uniform(key, turn) * size)
+            at, left = indptr[row], indptr[row + 1] - indptr[row]
+            while left > 1:
+                half = left // 2
+                at, left = at + half * (indices[at + half] <= column), left - half
+            drawn[end] = column
+            end += left == 0 or indices[at] != column
+        bounds[row + 1] = end

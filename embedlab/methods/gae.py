@@ -1,0 +1,106 @@
+"""GAE: Z = Â ReLU(Â X W0) W1, trained so that sigmoid(Z Z^T) is A + I.
+
+The paper's loss visits all n² pairs. Here the unlinked ones are a fresh sample in each epoch.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from embedlab.graph import Graph
+from embedlab.kernels.random import new_key
+from embedlab.kernels.strangers import strangers
+from embedlab.methods.base import Fitting
+from embedlab.methods.generative import GenerativeMethod
+from embedlab.methods.inputs import has_features, input_scaling, inputs
+from embedlab.nn.layers import Sparse, Table, Weights, glorot, symmetric_mean, times
+from embedlab.nn.losses import pair_loss
+from embedlab.nn.primitives import Tensor, relu
+from embedlab.nn.training import Adam, train
+from embedlab.params import param
+from embedlab.spaces import DOT_PRODUCT, Space
+
+
+@dataclass(frozen=True)
+class Autoencoder:
+    mean: Sparse
+    """Â. Its arcs, A + I, are also what the decoder has to find."""
+    table: Table | None
+    """None stands for X = I."""
+
+    def hidden(self, weights: Weights) -> Tensor:
+        """Â H, of which every output is a linear map."""
+        mapped = weights["first"] if self.table is None else times(self.table, weights["first"])
+        return times(self.mean, relu(times(self.mean, mapped)))
+
+    def vectors(self, weights: Weights) -> Tensor:
+        return times(self.hidden(weights), weights["second"])
+
+    def reconstruction_loss(self, vectors: Tensor, random: np.random.Generator) -> Tensor:
+        """Over all of A + I, and about one unlinked pair for each edge."""
+        linked = self.mean.arcs
+        draws = math.ceil(len(linked.indices) / linked.n_rows / 2)
+        return pair_loss(vectors, linked, strangers(linked, draws, new_key(random)))
+
+
+class GAE(GenerativeMethod):
+    name = "gae"
+    title = "GAE"
+    idea = (
+        "A graph network squeezes each node's surroundings into a vector, and is trained until the edges "
+        "can be read back from the vectors: a large dot product means a link."
+    )
+    paper = "Kipf and Welling, Variational Graph Auto-Encoders, NeurIPS Bayesian Deep Learning Workshop 2016"
+    paper_settings: ClassVar = {"dim": 16, "hidden": 32, "epochs": 200}
+
+    dim: int = 32
+    hidden: int = param(
+        64,
+        "How many signals the first layer passes to the second.",
+        low=1,
+        high=1024,
+        stops=(4, 8, 16, 32, 64, 128, 256),
+        main=True,
+    )
+    use_features: bool = param(
+        True, "Read the nodes' features; without them every node learns an input of its own.", main=True
+    )
+
+    @property
+    def space(self) -> Space:
+        return DOT_PRODUCT
+
+    def cost(self, graph: Graph) -> float:
+        return self.epochs * (1e-3 + 5e-10 * (10 * graph.n_nodes + graph.n_edges) * (self.hidden + self.dim))
+
+    def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
+        network = self.network(graph, fitting)
+        return network.vectors(self.learn(network, fitting))
+
+    def network(self, graph: Graph, fitting: Fitting) -> Autoencoder:
+        mean = symmetric_mean(self.edges(graph))
+        if self.use_features and has_features(graph):
+            return Autoencoder(mean, inputs(graph, input_scaling(graph, True, fitting)))
+        if self.use_features:
+            fitting.notes.append("The graph has no features, so every node learns an input of its own.")
+        return Autoencoder(mean, None)
+
+    def learn(self, network: Autoencoder, fitting: Fitting) -> Weights:
+        random = np.random.default_rng(fitting.seed)
+        return train(
+            self.start(network, random),
+            lambda weights: self.loss(network, weights, random),
+            Adam(self.learning_rate),
+            self.epochs,
+            fitting,
+            preview=network.vectors,
+        )
+
+    def start(self, network: Autoencoder, random: np.random.Generator) -> Weights:
+        width = (network.mean if network.table is None else network.table).shape[1]
+        return {"first": glorot(random, width, self.hidden), "second": glorot(random, self.hidden, self.dim)}
+
+    def loss(self, network: Autoencoder, weights: Weights, random: np.random.Generator) -> Tensor:
+        return network.reconstruction_loss(network.vectors(weights), random)
