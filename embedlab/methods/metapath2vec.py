@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from embedlab.embedding import Embedding
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.kernels.walks import Walker
@@ -58,6 +59,19 @@ class Metapath2Vec(WalkMethod):
     def type_links(self, graph: Graph) -> pd.DataFrame:
         """How many arcs lead from each type (a row) to each (a column): the steps open to a metapath."""
         return self.typed(graph).links
+
+    def suggestions(self, graph: Graph, name: str) -> list[str]:
+        if name != "metapath":
+            return super().suggestions(graph, name)
+        try:
+            return self.typed(graph).metapaths()
+        except EmbedlabError:
+            return []  # `obstacle` says why.
+
+    def tables(self, graph: Graph, embedding: Embedding) -> dict[str, pd.DataFrame]:
+        return {
+            "Edges between types, along which a metapath can step": self.type_links(graph).rename_axis("from")
+        }
 
     def columns(self, graph: Graph) -> list[str]:
         return [column] if (column := type_column(graph, self.types)) else []

@@ -14,6 +14,7 @@ from embedlab.labels import Labels
 
 MOST_TYPES = 50
 LONGEST = 100
+MOST_OFFERED = 60
 UNTYPED = "untyped"
 
 
@@ -76,6 +77,14 @@ class Typed:
                     f"metapath {self.text(self._tour())}, or leave it empty."
                 )
         return scheme
+
+    def metapaths(self) -> list[str]:
+        """The shortest metapaths that the edges allow: one or two steps out, and back the same way."""
+        mutual = np.minimum(self.links, self.links.T).to_numpy()
+        steps = np.argwhere(mutual).tolist()
+        short = [[a, b, a] if a != b else [a, a] for a, b in steps]
+        long = [[a, b, c, b, a] for a, b in steps for c in np.flatnonzero(mutual[b]) if len({a, b, c}) == 3]
+        return [self.text(scheme) for scheme in (short + long)[:MOST_OFFERED]]
 
     def text(self, scheme: list[int]) -> str:
         return "-".join(self.names[each] for each in scheme)

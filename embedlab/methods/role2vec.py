@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 
+from embedlab.embedding import Embedding
 from embedlab.graph import Graph, counted
 from embedlab.kernels.graphlets import LARGE, SMALL, count_graphlets
 from embedlab.methods import roles
@@ -77,6 +79,18 @@ class Role2Vec(Node2Vec):
         if unseen:
             fitting.notes.append(f"Nodes of a role not seen in training, given the nearest: {unseen:,}.")
         return _assign(model, role_of, counts, fitting)
+
+    def tables(self, graph: Graph, embedding: Embedding) -> dict[str, pd.DataFrame]:
+        profiles, space = roles.motif_profiles(embedding), roles.space_used(embedding)
+        sizes = {"bytes": [space.by_role, space.by_node]}
+        return {
+            # Colourings count from 1.
+            "Motif profile of each role": profiles.set_axis(profiles.index + 1),
+            f"Space: {space.by_node / space.by_role:.1f} times less than DeepWalk": pd.DataFrame(
+                sizes,
+                pd.Index(["role2vec, a vector for each role", "DeepWalk, one for each node"], name="stored"),
+            ),
+        }
 
     def _count(self, graph: Graph, progress: Progress) -> np.ndarray:
         large = self.motifs == "four_nodes"
