@@ -4,9 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from embedlab.api import compare as compare
     from embedlab.api import embed as embed
     from embedlab.api import evaluate as evaluate
     from embedlab.api import predict as predict
+    from embedlab.api import project as project
     from embedlab.api import recommend as recommend
     from embedlab.api import sweep as sweep
     from embedlab.api import train as train
@@ -25,6 +27,8 @@ _HOMES = {
     "EmbedlabError": "errors",
     "Embedding": "embedding",
     "Graph": "graph",
+    "compare": "api",
+    "project": "api",
     "embed": "api",
     "evaluate": "api",
     "load_dataset": "datasets",

@@ -17,7 +17,9 @@ from embedlab.kernels.threads import using_threads
 from embedlab.methods import configure, method_class
 from embedlab.methods.base import Method
 from embedlab.params import Param
+from embedlab.projection import PROJECTIONS, Map
 from embedlab.runs import store
+from embedlab.runs.contrasts import comparison
 from embedlab.runs.imported import imported
 from embedlab.runs.models import Model
 from embedlab.runs.predictions import PREDICTION_TASKS, TOP, Prediction, predicted
@@ -79,11 +81,29 @@ def evaluate(
     or a DataFrame indexed by id. Each of `settings` goes to the task (`splits=10`), or else to every
     method that has such a parameter (`dim=32`).
     """
-    graph = as_graph(graph)
-    protocol = _take(task_class(task), settings)
-    runs = [Run(graph, method, seed) for method in configure_all(methods, settings, preset)]
+    runs, protocol = _runs_and_task(graph, methods, task, seed, preset, settings)
     with computing(threads, cache):
-        return score(graph, runs, protocol).to_frame()
+        return score(runs[0].graph, runs, protocol).to_frame()
+
+
+def compare(
+    graph: Any,
+    methods: Sequence[MethodChoice],
+    task: str = "classify",
+    *,
+    seed: int = 0,
+    preset: str = "default",
+    **settings: object,
+) -> dict[str, pd.DataFrame]:
+    """The scores of `evaluate`, with tables of stability, fewer labels, agreement and differing nodes."""
+    return comparison(*_runs_and_task(graph, methods, task, seed, preset, settings))
+
+
+def project(embedding: Embedding, projection: str = "umap", **settings: object) -> Map:
+    """A map by "umap", "tsne" or "pca": its `points`, and `notes` on how much of the vectors it keeps."""
+    if projection not in PROJECTIONS:
+        raise unknown("projection", projection, PROJECTIONS)
+    return PROJECTIONS[projection].of(settings).project(embedding)
 
 
 def sweep(
@@ -162,6 +182,18 @@ def configure_all(
     for name in shared.keys() - known:
         raise unknown(f"{' or '.join(method.name for method in methods)} parameter", name, known)
     return methods
+
+
+def _runs_and_task(
+    graph: Any,
+    methods: MethodChoice | Sequence[MethodChoice],
+    task: str,
+    seed: int,
+    preset: str,
+    settings: dict[str, object],
+) -> tuple[list[Run], Task]:
+    graph, protocol = as_graph(graph), _take(task_class(task), settings)
+    return [Run(graph, method, seed) for method in configure_all(methods, settings, preset)], protocol
 
 
 def _configure_one(choice: MethodChoice, shared: Mapping[str, object], preset: str) -> Method:

@@ -1,9 +1,11 @@
-"""What does each method do, and what can be set?"""
+"""What does each method do, and when should it be used?"""
 
 import streamlit as st
 
-from embedlab.ui.methods import guide_entry, guide_picker
+from embedlab.ui.controls import tabs
+from embedlab.ui.views.guide import guide_entry, guide_overview, guide_picker
 
 with st.sidebar:
     method = guide_picker()
-guide_entry(method)
+
+tabs("guide view", {"One method": lambda: guide_entry(method), "All side by side": guide_overview})

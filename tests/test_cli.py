@@ -127,6 +127,13 @@ def test_sweep_and_recommend():
     )
 
 
+def test_compare_finds_that_roles_and_communities_disagree():
+    tables = as_json("compare edges.csv --nodes nodes.csv -m deepwalk -m role2vec -m netmf --splits 2")
+    assert list(tables) == ["scores", "stability", "fewer labels", "agreement", "moved most", "disputed"]
+    assert tables["agreement"][0]["3"] > 2 * tables["agreement"][0]["2"]
+    assert {row["right only in"] for row in tables["disputed"]} == {"DeepWalk"}
+
+
 def test_predict(files):
     run("predict edges.csv --nodes nodes.csv -m deepwalk --task classify -o labels.csv")
     labels = pd.read_csv("labels.csv")

@@ -14,6 +14,7 @@ COMMANDS = {
     "datasets": "List the graphs that can be opened by name.",
     "embed": "Learn vectors and save them.",
     "evaluate": "Score methods beside baselines.",
+    "compare": "Show how methods differ: by seed, with fewer labels, node by node.",
     "sweep": "Search a method's settings on validation data.",
     "recommend": "Find the best method within a time budget.",
     "predict": "Predict missing labels or links, or find nodes like known ones.",

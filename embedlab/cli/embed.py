@@ -1,12 +1,14 @@
 from pathlib import Path
 
 import click
+import pandas as pd
 
-from embedlab.cli.options import check_output, graph_argument, json_option, load
-from embedlab.cli.output import ProgressBar, print_json, say
+from embedlab.cli.options import check_output, check_table_output, graph_argument, json_option, load
+from embedlab.cli.output import ProgressBar, print_json, save_table, say
 from embedlab.cli.running import Recipe, computing_options, recipe_options
 from embedlab.errors import EmbedlabError
 from embedlab.io.vectors import check
+from embedlab.projection import Umap
 from embedlab.runs.models import Model, check_inductive, load_model
 from embedlab.runs.origin import Origin
 
@@ -14,6 +16,7 @@ from embedlab.runs.origin import Origin
 @click.command("embed")
 @click.option("-m", "--method", "name", help="One of those that `embedlab methods` lists.")
 @click.option("-o", "--output", required=True, type=Path, help="Where to save; the extension is the format.")
+@click.option("--map", "map_file", type=Path, help="Also save UMAP positions, as .csv or .xlsx.")
 @click.option("--save-model", type=Path, help="Also save the trained model of an inductive method.")
 @click.option("--model", "trained", type=Path, help="Apply a saved model, in place of training a method.")
 @recipe_options
@@ -24,6 +27,7 @@ def command(
     origin: Origin,
     name: str | None,
     output: Path,
+    map_file: Path | None,
     save_model: Path | None,
     trained: Path | None,
     recipe: Recipe,
@@ -36,6 +40,7 @@ def command(
     method = model.method if model else recipe.method(str(name))
     check(output)
     check_output(output, origin)
+    check_table_output(map_file, origin)
     if save_model:
         check_inductive(method)
         check_output(save_model, origin)
@@ -44,6 +49,11 @@ def command(
     with ProgressBar() as progress:
         embedding = model.embed(run.graph) if model else run.embedding(progress)
     embedding.save(output)
+    if map_file:
+        with ProgressBar() as progress:
+            flat = Umap().project(embedding, progress)
+        save_table(pd.DataFrame(flat.points, embedding.ids, ["x", "y"]), map_file)
+        say(flat.notes)
     if save_model:
         Model.of(run).save(save_model)
     nodes, dim = embedding.vectors.shape

@@ -1,7 +1,7 @@
 """Results go to standard output; progress and reports go to standard error."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -13,6 +13,7 @@ from tqdm import tqdm
 from embedlab.graph import counted
 from embedlab.io.exports import write_table
 from embedlab.progress import Progress
+from embedlab.runs.scoreboard import with_spreads
 
 
 class ProgressBar(Progress):
@@ -44,6 +45,15 @@ def save_table(table: pd.DataFrame, output: Path | None) -> None:
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_tables(tables: Mapping[str, pd.DataFrame], as_json: bool = False) -> None:
+    if as_json:
+        print_json({title: json.loads(table.to_json(orient="records")) for title, table in tables.items()})
+        return
+    for title, table in tables.items():
+        click.secho(f"\n{title}\n", bold=True)
+        print_table(with_spreads(table))
 
 
 def print_table(table: pd.DataFrame) -> None:

@@ -1,12 +1,10 @@
-import json
 
 import click
 import pandas as pd
 
 from embedlab.cli.options import json_option
-from embedlab.cli.output import ProgressBar, print_json, print_table
+from embedlab.cli.output import ProgressBar, print_tables
 from embedlab.cli.running import computing_options
-from embedlab.runs.scoreboard import with_spreads
 from embedlab.runs.study import PARTS, run_study
 from embedlab.runs.study.editions import FULL, QUICK
 
@@ -24,9 +22,7 @@ def command(quick: bool, parts: tuple[str, ...], as_json: bool) -> None:
             finding = run_study(QUICK if quick else FULL, [name], progress)[name]
         tables |= finding.tables
         if not as_json:
-            for title, table in finding.tables.items():
-                click.secho(f"\n{title}\n", bold=True)
-                print_table(with_spreads(table))
+            print_tables(finding.tables)
             click.echo("".join(f"\n{note}" for note in finding.notes))
     if as_json:
-        print_json({title: json.loads(table.to_json(orient="records")) for title, table in tables.items()})
+        print_tables(tables, as_json=True)

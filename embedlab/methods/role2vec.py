@@ -86,7 +86,7 @@ class Role2Vec(Node2Vec):
         return {
             # Colourings count from 1.
             "Motif profile of each role": profiles.set_axis(profiles.index + 1),
-            f"Space: {space.by_node / space.by_role:.1f} times less than DeepWalk": pd.DataFrame(
+            f"Space: {space.saving:.1f} times less than DeepWalk": pd.DataFrame(
                 sizes,
                 pd.Index(["role2vec, a vector for each role", "DeepWalk, one for each node"], name="stored"),
             ),

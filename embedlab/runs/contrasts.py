@@ -1,8 +1,7 @@
 """How runs differ from each other, from themselves under another seed, and with fewer labels."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,27 +10,17 @@ from embedlab.embedding import Embedding
 from embedlab.progress import SILENT, Progress
 from embedlab.projection.fidelity import NEIGHBOURS, nearest_vectors, sample_of, shared_share
 from embedlab.runs.run import Run
-from embedlab.runs.scoreboard import Scoreboard, Scores
+from embedlab.runs.scoreboard import Scores
 from embedlab.runs.scoring import score
 from embedlab.tasks.base import Task
 from embedlab.tasks.classify import Classify
 
-SEEDS = 4
+Publish = Callable[[pd.DataFrame], None]
+
+SEEDS, MOVERS = 4, 50
 SHARES = (0.02, 0.05, 0.1, 0.2, 0.5, 0.8)
 MOST_COMPARED_NODES = 25_000
-
-
-@dataclass(frozen=True, eq=False)
-class Stability:
-    run: Run
-    board: Scoreboard
-    """One row for each seed."""
-    agreement: float
-    """The share of nearest neighbours that two seeds have in common."""
-
-    @property
-    def scores(self) -> np.ndarray:
-        return np.array([row.mean(self.board.metric) for row in self.board.runs])
+SHARE = "share of labels learned from"
 
 
 def agreement(embeddings: Sequence[Embedding]) -> np.ndarray:
@@ -57,35 +46,60 @@ def disputed(first: Scores, second: Scores) -> tuple[np.ndarray, np.ndarray]:
     return np.flatnonzero(balance > 0), np.flatnonzero(balance < 0)
 
 
+def agreement_table(runs: Sequence[Run], progress: Progress = SILENT) -> pd.DataFrame:
+    shares = agreement([run.embedding(progress.step(place, len(runs))) for place, run in enumerate(runs)])
+    numbers = [str(place + 1) for place in range(len(runs))]
+    names = [f"{number}. {run.marked_title}" for number, run in zip(numbers, runs, strict=True)]
+    return pd.DataFrame(shares, names, numbers).reset_index(names="agreement")
+
+
 def across_seeds(
-    runs: Sequence[Run],
-    task: Task,
-    progress: Progress = SILENT,
-    publish: Callable[[list[Stability]], None] = lambda found: None,
-) -> list[Stability]:
-    found: list[Stability] = []
+    runs: Sequence[Run], task: Task, progress: Progress = SILENT, publish: Publish = lambda table: None
+) -> pd.DataFrame:
+    """Each run's score over `SEEDS` seeds on the same splits, and how many neighbours two seeds share."""
+    rows = []
     for place, run in enumerate(runs):
         part = progress.step(place, len(runs), f"Reseeding {run.title}")
         # Far apart, because some tasks add a split's number to the seed.
         seeded = [replace(run, seed=(run.seed + 1000 * step) % 2**32) for step in range(SEEDS)]
         board = score(run.graph, seeded, task, part.part(0, 0.8), baselines=())
-        matrix = agreement([each.embedding(part.part(0.8, 1)) for each in seeded])
-        mean = np.mean([matrix[pair] for pair in combinations(range(SEEDS), 2)])
-        publish(found := [*found, Stability(run, board, float(mean))])
-    return found
+        means = np.array([row.mean(board.metric) for row in board.runs])
+        shares = agreement([each.embedding(part.part(0.8, 1)) for each in seeded])
+        figures = {board.metric: means.mean(), f"{board.metric}_std": means.std(ddof=1)}
+        figures |= {"lowest": means.min(), "highest": means.max()}
+        rows.append(
+            {"method": run.marked_title, **figures, "agreement": shares[np.triu_indices(SEEDS, 1)].mean()}
+        )
+        publish(pd.DataFrame(rows))
+    return pd.DataFrame(rows)
 
 
 def across_shares(
-    runs: Sequence[Run],
-    task: Classify,
-    progress: Progress = SILENT,
-    publish: Callable[[dict[float, Scoreboard]], None] = lambda boards: None,
-) -> dict[float, Scoreboard]:
+    runs: Sequence[Run], task: Classify, progress: Progress = SILENT, publish: Publish = lambda table: None
+) -> pd.DataFrame:
     """Scores as the share of labelled nodes that the classifier learns from grows."""
-    boards: dict[float, Scoreboard] = {}
+    tables = []
     for place, share in enumerate(SHARES):
         part = progress.step(place, len(SHARES), f"Learning from {share:.0%}")
-        publish(
-            boards := boards | {share: score(runs[0].graph, runs, replace(task, train_share=share), part)}
-        )
-    return boards
+        tables.append(score(runs[0].graph, runs, replace(task, train_share=share), part).to_frame())
+        tables[-1].insert(0, SHARE, share)
+        publish(pd.concat(tables, ignore_index=True))
+    return pd.concat(tables, ignore_index=True)
+
+
+def comparison(runs: Sequence[Run], task: Task, progress: Progress = SILENT) -> dict[str, pd.DataFrame]:
+    """Every table of the Compare page. Those about nodes set the first run against the second."""
+    graph = runs[0].graph
+    board = score(graph, runs, task, progress.part(0, 0.2))
+    tables = {"scores": board.to_frame(), "stability": across_seeds(runs, task, progress.part(0.2, 0.8))}
+    if isinstance(task, Classify):
+        tables["fewer labels"] = across_shares(runs, task, progress.part(0.8, 1))
+    if len(runs) > 1:
+        tables["agreement"] = agreement_table(runs)
+        moved = movers(runs[0].embedding(), runs[1].embedding())[:MOVERS]
+        tables["moved most"] = moved.set_axis(graph.ids[moved.index]).reset_index()
+        if isinstance(task, Classify):
+            sides = zip(runs, disputed(*board.runs[:2]), strict=False)
+            rows = [(node, run.title) for run, nodes in sides for node in graph.ids[nodes]]
+            tables["disputed"] = pd.DataFrame(rows, columns=["id", "right only in"])
+    return tables

@@ -77,8 +77,7 @@ class Race:
             {
                 "method": row.marked_title,
                 "splits": len(row.outcomes),
-                self.metric: row.mean(self.metric),
-                f"{self.metric}_std": row.std(self.metric),
+                **row.figures(),
                 "seconds": row.seconds,
             }
             for row in self.standings

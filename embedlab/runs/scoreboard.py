@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pandas as pd
 from embedlab.graph import Graph
 from embedlab.runs.run import Run
 from embedlab.runs.store import Record
+from embedlab.tasks import TASKS
 from embedlab.tasks.base import Baseline, Outcome, Task
 from embedlab.tasks.noise import within_noise
 
@@ -58,6 +60,13 @@ class Scores:
 
     def std(self, metric: str) -> float:
         return float(self.values(metric).std(ddof=1)) if len(self.outcomes) > 1 else np.nan
+
+    def figures(self) -> dict[str, float]:
+        """Each metric's mean, and its standard deviation under `_std`, as the columns of a table."""
+        pairs = (
+            ((name, self.mean(name)), (f"{name}_std", self.std(name))) for name in self.outcomes[0].metrics
+        )
+        return dict(chain.from_iterable(pairs))
 
     def text(self, metric: str) -> str:
         digits = ",.1f" if self.mean(metric) >= 10 else ".3f"
@@ -148,11 +157,7 @@ class Scoreboard:
                 "method": row.entrant.title,
                 "baseline": row.is_baseline,
                 "uses": ", ".join(row.uses),
-                **{
-                    column: value
-                    for metric in self.metrics
-                    for column, value in ((metric, row.mean(metric)), (f"{metric}_std", row.std(metric)))
-                },
+                **row.figures(),
                 "seconds": row.seconds,
                 "verdict": self.verdict(row),
             }
@@ -181,13 +186,16 @@ def with_spreads(table: pd.DataFrame) -> pd.DataFrame:
             worded[name] = worded[name].map(_FORMATS.get(name, _number), na_action="ignore")
         if f"{name}_std" in table:
             worded[name] += table[f"{name}_std"].map(" ± {:.3f}".format, na_action="ignore").fillna("")
-    return worded.fillna("").rename(columns=lambda name: name.replace("_", " "))
+    return worded.fillna("").rename(
+        columns=lambda name: _TITLES.get(name, name.replace("_", " ").capitalize())
+    )
 
 
 def _number(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
 
 
+_TITLES = {name: title for task in TASKS.values() for name, title in task.metrics.items()}
 _FORMATS = {
     "seconds": "{:.2f}".format,
     "level": "{:g}".format,

@@ -6,7 +6,7 @@ import threading
 import zipfile
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
@@ -22,6 +22,7 @@ from embedlab.progress import Progress, Relay
 
 FORMAT = 1
 MEMORY_BYTES = 256 * 2**20
+DISK_BYTES = 4 * 2**30
 COMPUTING_CODE = (
     "graph.py",
     "labels.py",
@@ -97,6 +98,8 @@ def find(key: str) -> Record | None:
         try:
             with path.open("rb") as file:
                 record = Record.read(file)
+            with suppress(OSError):
+                path.touch()
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None  # Missing or damaged: either way it is computed again.
     _remember(path, record)
@@ -110,6 +113,7 @@ def keep(key: str, record: Record) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with paths.replacing(path) as draft:
             record.write(draft)
+        _trim(path.parent, record.bytes)
     except (OSError, EmbedlabError):
         _warn_unwritable(path.parent)
 
@@ -138,6 +142,7 @@ class _Flight(Relay):
 
 _scratch: ContextVar[dict[str, Record] | None] = ContextVar("scratch", default=None)
 _lock = threading.Lock()
+_unlisted_bytes: dict[Path, int] = {}
 _flights: dict[str, _Flight] = {}
 _recent: OrderedDict[Path, Record] = OrderedDict()
 
@@ -154,6 +159,19 @@ def _remember(path: Path, record: Record) -> None:
         held = sum(each.bytes for each in _recent.values()) if is_new else 0
         while held > MEMORY_BYTES and len(_recent) > 1:
             held -= _recent.popitem(last=False)[1].bytes
+
+
+def _trim(folder: Path, added: int) -> None:
+    """Delete the entries used longest ago, until the cache fits. The folder is listed only now and then."""
+    _unlisted_bytes[folder] = _unlisted_bytes.get(folder, DISK_BYTES) + added
+    if _unlisted_bytes[folder] < DISK_BYTES / 20:
+        return
+    _unlisted_bytes[folder] = held = 0
+    with suppress(OSError):  # Another process may be trimming too.
+        entries = [(entry.stat(), entry) for entry in folder.glob("*.npz")]
+        for status, entry in sorted(entries, key=lambda pair: -pair[0].st_mtime_ns):
+            if (held := held + status.st_size) > DISK_BYTES:
+                entry.unlink()
 
 
 @cache

@@ -38,7 +38,9 @@ def choose(label: str, name: str, titles: Mapping[str, str], default: str = "", 
     """One of the keys of `titles`, from a list."""
     tie = bound(name, default or next(iter(titles)), titles)
     value = tie.pop("value")
-    st.selectbox(label, list(titles), list(titles).index(value), titles.__getitem__, **tie, **options)
+    st.selectbox(
+        label, list(titles), list(titles).index(value), lambda key: titles.get(key, key), **tie, **options
+    )
     return value
 
 

@@ -20,14 +20,20 @@ from embedlab.runs import models, workspace_file
 from embedlab.runs.findings import node_findings
 from embedlab.runs.pictures import Picture
 from embedlab.runs.recipes import command_for, python_for
-from embedlab.runs.scoreboard import Scoreboard
+from embedlab.runs.scoreboard import Scoreboard, with_spreads
 from embedlab.ui import session
-from embedlab.ui.text import small_print
+from embedlab.ui.text import small_print, table
 
 
-def table_downloads(table: pd.DataFrame, name: str) -> None:
+def table_downloads(rows: pd.DataFrame, name: str) -> None:
     with st.container(horizontal=True, gap="small"):
-        _buttons({kind: TABLE_FORMATS[kind] for kind in ("csv", "xlsx")}, name, lambda: (table,))
+        _buttons({kind: TABLE_FORMATS[kind] for kind in ("csv", "xlsx")}, name, lambda: (rows,))
+
+
+def saved_table(rows: pd.DataFrame, name: str) -> None:
+    """A short table of results, worded for reading, with its full figures to download."""
+    table(with_spreads(rows))
+    table_downloads(rows, name)
 
 
 def run_downloads(picture: Picture | None) -> None:

@@ -1,10 +1,10 @@
 """What surrounds every page: the style, the open graph, the running job, and errors as sentences."""
 
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from embedlab import paths
 from embedlab.errors import EmbedlabError
@@ -19,18 +19,30 @@ from embedlab.ui.text import duration, plain
 POLL_SECONDS = 0.25
 
 
-def page(name: str, icon: str, default: bool = False) -> StreamlitPage:
-    return st.Page(page_path(name), title=name.capitalize(), icon=f":material/{icon}:", default=default)
-
-
 def page_path(name: str) -> str:
     return str(paths.APP / "pages" / f"{name}.py")
 
 
-def show(chosen: StreamlitPage) -> None:
+def show(menu: Mapping[str, Sequence[str]]) -> None:
+    """Draw the menu's groups of pages, and the page that the address names; the first is the landing page."""
+    names = [name for group in menu.values() for name in group]
+    # Pages get no icons: the browser would fetch them from Google.
+    pages = {
+        name: st.Page(page_path(name), title=name.capitalize(), default=name == names[0]) for name in names
+    }
+    chosen = st.navigation(list(pages.values()), position="hidden")
     st.set_page_config(f"{chosen.title} · embedlab", str(STATIC / "icon.svg"), "wide", 310)
     st.logo(str(STATIC / "logo.svg"), icon_image=str(STATIC / "icon.svg"), size="large")
     st.html(f"<style>{(STATIC / 'app.css').read_text('utf-8')}</style>")
+    # Streamlit's own menu would fold each group into a drop-down list, or take half of the sidebar.
+    with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
+        for title, group in menu.items():
+            st.html(f"<small>{title}</small>", width="content")
+            for name in group:
+                with st.container(
+                    key="current-page" if pages[name] is chosen else f"to-{name}", width="content"
+                ):
+                    st.page_link(pages[name])
     here = session.begin_page()
     status = st.sidebar.container(key="status")
     follow_link(here)

@@ -51,8 +51,6 @@ def current_picture(run: Run, projection: Projection) -> Picture | None:
     """The best picture of `run` so far, turned to match the one before; or that one, until there is any."""
     here = session.current()
     key = (run.key, projection)
-    if "map" in here.jobs and here.jobs["map"].key != key:
-        here.drop("scores")  # They are of the run before, and would only slow this one.
     instant = run.graph.n_nodes <= INSTANT_NODES and (here.shown is None or here.shown.finished)
     patience = (INSTANT_SECONDS if here.shown else 0.5) if instant else 0.15
     job = here.job("map", key, run.title, lambda job: picture_of(run, projection, job, job.publish), patience)

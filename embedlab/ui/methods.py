@@ -3,18 +3,14 @@
 from functools import partial
 from html import escape
 
-import pandas as pd
 import streamlit as st
 
 from embedlab.methods import configure, registry
-from embedlab.methods.base import Method
-from embedlab.params import as_text
 from embedlab.runs.run import SEED, Run
 from embedlab.runs.workspace import FIRST_METHOD
 from embedlab.ui import session
 from embedlab.ui.controls import choose, knob, settings_form
-from embedlab.ui.frame import page_path
-from embedlab.ui.text import duration, lead, small_print, table
+from embedlab.ui.text import duration, small_print
 
 NEIGHBOURHOODS = "Neighbourhoods, "
 
@@ -23,6 +19,7 @@ def run_picker() -> Run:
     """The controls of the current run, which every page shares."""
     workspace = session.current().workspace
     graph = workspace.graph
+    session.current().turn_to(workspace.run)
     methods = {name: workspace.settings(kind) for name, kind in registry().items()} | workspace.imported
     titles = {
         name: f"{method.title} · {method.family.removeprefix(NEIGHBOURHOODS)}"
@@ -48,33 +45,3 @@ def run_picker() -> Run:
 
     settings_form(registry()[method.name], seed_and_presets, partial(method.suggestions, graph))
     return workspace.run
-
-
-def _marked_title(method: type[Method]) -> str:
-    return f"{method.title}, uses {' and '.join(uses)}" if (uses := method().uses) else method.title
-
-
-def guide_picker() -> type[Method]:
-    titles = {name: method.title for name, method in registry().items()}
-    return registry()[choose("Read about", "guide", titles, FIRST_METHOD)]
-
-
-def guide_entry(method: type[Method]) -> None:
-    st.subheader(_marked_title(method), anchor=False)
-    lead(method.idea)
-    small_print([method.paper])
-    if st.button("Try it in Explore", type="primary"):
-        session.current().workspace.choices["method"] = method.name
-        st.switch_page(page_path("explore"))
-    table(
-        pd.DataFrame(
-            {
-                "Parameter": name,
-                "Default": as_text(declared.default),
-                "In the paper": as_text(method.paper_settings.get(name, declared.default)),
-                "Allowed": declared.allowed,
-                "What it does": declared.help,
-            }
-            for name, declared in method.params().items()
-        )
-    )

@@ -18,6 +18,7 @@ from embedlab.io.archive import is_workspace
 from embedlab.runs.jobs import Job
 from embedlab.runs.origin import Origin
 from embedlab.runs.pictures import Picture
+from embedlab.runs.run import Run
 from embedlab.runs.workspace import Workspace
 from embedlab.runs.workspace_file import read_workspace
 from embedlab.ui import launch
@@ -36,6 +37,7 @@ class Session:
     highlight: Highlight = field(default_factory=Highlight)
     shown: Picture | None = None
     """The last map of the current run, which the next is turned to match."""
+    run_key: str = ""
     anchors: np.ndarray | None = None
     """Where a link had the first few points, which turn the first map in place of `shown`."""
     after_opening: Callable[[], None] = field(default=lambda: None)
@@ -102,6 +104,12 @@ class Session:
             if job := self.jobs.pop(slot, None):
                 job.cancel()
                 self.stopped.discard(job)
+
+    def turn_to(self, run: Run) -> None:
+        """Cancel what is still being worked out about the run before, which would only slow this one."""
+        if self.run_key != run.key:
+            self.run_key = run.key
+            self.drop("map", "maps", "scores", "view", "predict")
 
     def stop_all(self) -> None:
         for job in self.running:

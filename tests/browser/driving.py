@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 APP = [sys.executable, "-m", "embedlab", "app"]
 # The first UMAP on a machine is compiled first.
 PATIENCE_MS = int(os.environ.get("PATIENCE_SECONDS", 300)) * 1000
-FOLDED_PAGES = {"Learn", "Study", "Methods"}
 
 
 def launch(playwright):
@@ -60,8 +59,6 @@ class Visitor:
         expect(self.page.get_by_text(text).first).to_be_visible(timeout=PATIENCE_MS)
 
     def go_to(self, name):
-        if name in FOLDED_PAGES:
-            self.page.get_by_role("button", name="Understand").click()
         self.page.get_by_role("link", name=name).first.click()
         self.page.wait_for_function("name => document.title.startsWith(name)", arg=name)
 

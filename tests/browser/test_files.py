@@ -1,4 +1,5 @@
 import io
+from xml.etree import ElementTree
 
 import networkx as nx
 import pandas as pd
@@ -38,6 +39,11 @@ def test_users_text_stays_text_on_every_page_and_in_every_export(arrive, tmp_pat
     for page in ("Evaluate", "Predict", "Compare", "Explore"):
         visitor.go_to(page)
         visitor.settle()
+        if page == "Evaluate":
+            matrix = visitor.page.locator(".st-key-confusion-matrix")
+            matrix.hover()
+            cells = visitor.download(matrix.get_by_role("button", name="SVG").click).decode()
+            assert (cells.count("fill: rgb(58, 143, 212)"), "<image" in cells) == (4, False)
         if page == "Compare":
             (tmp_path / "report.html").write_bytes(visitor.download(lambda: visitor.press("Report")))
     visitor.type("Find a node", "<img")
@@ -46,11 +52,19 @@ def test_users_text_stays_text_on_every_page_and_in_every_export(arrive, tmp_pat
     assert set(CLASSES[:1]) < set(visitor.page.locator(".legendtext").all_text_contents())
     visitor.tab("Surroundings")
     visitor.settle()
+    frame = visitor.page.locator(".st-key-side iframe").content_frame
+    frame.locator("canvas").hover()
+    saved = {
+        kind: visitor.download(frame.get_by_role("button", name=kind).click)
+        for kind in ("SVG", "PNG", "HTML")
+    }
+    assert NAMES[1] in [text.text for text in ElementTree.fromstring(saved["SVG"]).iterfind("{*}text")]
+    assert (saved["PNG"][1:4], b"vis.Network" in saved["HTML"]) == (b"PNG", True)
     assert visitor.page.locator("img[src=x], a[href*='example.com'], .katex").count() == 0
 
     visitor.page.locator(".st-key-map .plot").hover()
     drawing = visitor.download(lambda: visitor.press("SVG")).decode()
-    assert (drawing.count('class="point"') >= 48, "<image" in drawing) == (True, False)
+    assert (drawing.count('class="point') >= 48, "<image" in drawing) == (True, False)
     assert visitor.download(lambda: visitor.press("PNG")).startswith(b"\x89PNG")
     (tmp_path / "map.html").write_bytes(visitor.download(lambda: visitor.press("HTML")))
 

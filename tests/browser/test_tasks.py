@@ -20,7 +20,7 @@ def test_every_task_is_scored_beside_its_baselines(arrive, task, tabs):
     visitor.reads("(baseline)")
     visitor.go_to("Compare")
     visitor.tab("Stability")
-    visitor.reads("Neighbours that two seeds share")
+    visitor.reads("random seeds, on the same splits")
 
 
 def test_a_cell_of_a_sweep_opens_its_run_and_the_race_recommends(arrive):

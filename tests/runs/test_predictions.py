@@ -100,6 +100,6 @@ def test_disputed_nodes_are_right_in_one_run_only():
 
 def test_seeds_and_training_shares_really_vary():
     run, task = run_on(communities()), Classify(splits=2)
-    assert 0.3 < across_seeds([run], task)[0].agreement < 0.99
-    boards = across_shares([run], task)
-    assert boards[0.02].runs[0].mean("micro_f1") < 0.7 < boards[0.8].runs[0].mean("micro_f1")
+    assert 0.3 < across_seeds([run], task)["agreement"].item() < 0.99
+    scores = across_shares([run], task).query("not baseline")["micro_f1"].tolist()
+    assert scores[0] < 0.7 < scores[-1]

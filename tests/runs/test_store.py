@@ -1,3 +1,4 @@
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -113,3 +114,14 @@ def test_a_cached_run_comes_back_whole(restart):
     stored = run.embedding()
     assert stored.vectors.tobytes() == direct.vectors.tobytes()
     assert (stored.notes, stored.losses.keys()) == (direct.notes, direct.losses.keys())
+
+
+def test_a_full_cache_drops_what_was_used_longest_ago(home, restart, monkeypatch):
+    for age, key in enumerate(["newest", "middle", "oldest"]):
+        store.cached(key, Counter(), SILENT)
+        os.utime(home / "cache" / f"{key}.npz", (1000 - age,) * 2)
+    monkeypatch.setattr(store, "DISK_BYTES", 3 * (home / "cache" / "oldest.npz").stat().st_size)
+    restart()
+    store.find("oldest")
+    store.cached("another", Counter(), SILENT)
+    assert {entry.stem for entry in home.glob("cache/*")} == {"another", "oldest", "newest"}

@@ -14,7 +14,7 @@ from embedlab.progress import Progress
 from embedlab.projection import Umap
 from embedlab.runs.pictures import Picture, pictures_of
 from embedlab.runs.run import Run
-from embedlab.runs.scoreboard import Scoreboard, Scores
+from embedlab.runs.scoreboard import Scoreboard
 from embedlab.runs.scoring import score
 from embedlab.runs.study import published
 from embedlab.runs.study.editions import FULL, Edition
@@ -119,7 +119,7 @@ def ablations(edition: Edition, progress: Progress, publish: Publish) -> Finding
         table = pd.DataFrame(
             {
                 "variant": variant,
-                **_figures(row),
+                **row.figures(),
                 "change": row.mean("micro_f1") - plain.mean("micro_f1"),
                 "effect": "" if row.entrant.title == plain.entrant.title else effects[board.tied(row, plain)],
                 "seconds": row.seconds,
@@ -164,7 +164,7 @@ def robustness(edition: Edition, progress: Progress, publish: Publish) -> Findin
                 "level": level,
                 "method": row.marked_title,
                 "baseline": row.is_baseline,
-                **_figures(row),
+                **row.figures(),
             }
             for row in board.rows
         ]
@@ -176,10 +176,6 @@ def robustness(edition: Edition, progress: Progress, publish: Publish) -> Findin
 
 def _four_runs(graph: Graph) -> list[Run]:
     return [Run(graph, configure(name, values)) for name, values in METHODS.items()]
-
-
-def _figures(row: Scores) -> dict[str, float]:
-    return {"micro_f1": row.mean("micro_f1"), "micro_f1_std": row.std("micro_f1")}
 
 
 def _recalls(board: Scoreboard) -> pd.DataFrame:

@@ -110,25 +110,50 @@ function ringTwins(frame, plot, hovered) {
   frame.querySelector(".twins").replaceChildren(...rings);
 }
 
-// Saved figures are for paper: dark on white, at the present zoom, and without WebGL's bitmaps.
+// Saved figures are for paper: dark on white, as zoomed on screen, and in SVG without any bitmap.
 async function save(plot, data, format) {
   const figure = inked(JSON.parse(data.figure), "#1f2630");
+  const size = { width: plot.clientWidth, height: plot.clientHeight };
   figure.layout.paper_bgcolor = "#fff";
   if (figure.film) figure.data = structuredClone(plot.data);
-  for (const name in figure.layout) {
-    if (/^[xy]axis/.test(name) && plot.layout[name].autorange === false) figure.layout[name].range = plot.layout[name].range;
+  for (const [name, axis] of Object.entries(figure.layout)) {
+    if (/^[xy]axis/.test(name) && plot.layout[name].autorange === false) axis.range = plot.layout[name].range;
   }
-  if (format === "html") {
-    const library = await (await fetch(data.library)).text();
-    const spec = JSON.stringify({ ...figure, config: { responsive: true, displaylogo: false } }).replaceAll("<", "\\u003c");
-    const page = `<!doctype html><meta charset="utf-8"><title>embedlab</title><div id="plot" style="height:96vh"></div>
-<script>${library}<\/script><script>Plotly.newPlot("plot", ${spec})<\/script>`;
-    const href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
-    return Object.assign(document.createElement("a"), { href, download: `${data.name}.html` }).click();
-  }
-  for (const trace of figure.data) {
-    if (trace.type === "scattergl" && format === "svg") trace.type = "scatter";
-  }
-  const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1 };
-  Plotly.downloadImage(figure, { format, filename: data.name, ...size });
+  if (format === "png") return Plotly.downloadImage(figure, { format, filename: data.name, scale: 3, ...size });
+
+  const text = format === "svg" ? await drawing(plot, figure, size) : await page(figure, data.library);
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement("a"), { href, download: `${data.name}.${format}` }).click();
+}
+
+async function page(figure, libraryAddress) {
+  const library = await (await fetch(libraryAddress)).text();
+  const spec = JSON.stringify({ ...figure, config: { responsive: true, displaylogo: false } });
+  return `<!doctype html><meta charset="utf-8"><title>embedlab</title><div id="plot" style="height:96vh"></div>
+<script>${library}<\/script><script>Plotly.newPlot("plot", ${spec.replaceAll("<", "\\u003c")})<\/script>`;
+}
+
+async function drawing(plot, figure, size) {
+  for (const trace of figure.data) if (trace.type === "scattergl") trace.type = "scatter";
+  const cells = plot._fullData.filter((trace) => trace.type === "heatmap").flatMap((trace) => cellsOf(plot, trace));
+  figure.layout.shapes = [...cells, ...(figure.layout.shapes ?? [])];
+  const svg = await Plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size });
+  return svg.replace(/<image [^>]*>(<\/image>)?/g, "");
+}
+
+// Plotly paints a heatmap as one bitmap, so its cells become rectangles. Our scales vary in opacity alone.
+function cellsOf(plot, trace) {
+  const { colorscale, cmin = trace.zmin, cmax = trace.zmax } = trace.coloraxis ? plot._fullLayout.coloraxis : trace;
+  const opacityOf = ([, colour]) => parseFloat(colour.split(",")[3]);
+  return trace.z.flatMap((row, y) =>
+    [...row].flatMap((value, x) => {
+      if (value === null) return [];
+      const share = Math.min(Math.max((value - cmin) / (cmax - cmin), 0), 1);
+      const next = Math.max(colorscale.findIndex(([stop]) => stop >= share), 1);
+      const [low, high] = colorscale.slice(next - 1, next + 1);
+      const opacity = opacityOf(low) + ((opacityOf(high) - opacityOf(low)) * (share - low[0])) / (high[0] - low[0]);
+      const corners = { x0: x - 0.48, x1: x + 0.48, y0: y - 0.48, y1: y + 0.48, xref: trace.xaxis, yref: trace.yaxis };
+      return { ...corners, layer: "below", line: { width: 0 }, fillcolor: low[1].replace(/[^,]*$/, `${opacity})`) };
+    }),
+  );
 }

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -12,7 +11,16 @@ from embedlab.figures.maps import rows_for
 from embedlab.graph import counted
 from embedlab.progress import Progress
 from embedlab.projection.fidelity import NEIGHBOURS
-from embedlab.runs.contrasts import SEEDS, across_seeds, across_shares, agreement, disputed, movers
+from embedlab.runs.contrasts import (
+    MOVERS,
+    SEEDS,
+    SHARE,
+    across_seeds,
+    across_shares,
+    agreement_table,
+    disputed,
+    movers,
+)
 from embedlab.runs.run import Run
 from embedlab.runs.scoreboard import Scoreboard
 from embedlab.runs.scoring import obstacle
@@ -20,14 +28,14 @@ from embedlab.tasks.base import Task
 from embedlab.tasks.classify import Classify, labels_of
 from embedlab.ui import session
 from embedlab.ui.controls import choose
-from embedlab.ui.downloads import table_downloads
+from embedlab.ui.downloads import saved_table, table_downloads
 from embedlab.ui.jobs import finished, growing
 from embedlab.ui.plot import plot
 from embedlab.ui.scores import current_scores, score_table
-from embedlab.ui.text import plain, small_print, table
+from embedlab.ui.text import plain, small_print
 from embedlab.ui.views.evaluate import shares_switch
 
-MOVERS_SHOWN = 50
+AGREEMENT = f"Agreement is the share of a node's {NEIGHBOURS} nearest vectors that two {{}} have in common."
 
 
 def board_for(runs: Sequence[Run], task: Task) -> Scoreboard | None:
@@ -75,31 +83,18 @@ def _quality_and_time(board: Scoreboard) -> None:
 
 def _fewer_labels(runs: Sequence[Run], task: Classify) -> None:
     key = ("shares", [run.key for run in runs], task)
-    if boards := growing(
-        "view", key, "Fewer labels", lambda job: across_shares(runs, task, job, job.publish)
-    ):
-        share = "share of labelled nodes learned from"
-        rows = pd.concat(board.to_frame().assign(**{share: level}) for level, board in boards.items())
-        plot(curves_figure(rows, share, "micro_f1", "Micro-F1", log="x"), "fewer-labels")
+    rows = growing("view", key, "Fewer labels", lambda job: across_shares(runs, task, job, job.publish))
+    if rows is not None:
+        plot(curves_figure(rows, SHARE, "micro_f1", "Micro-F1", log="x"), "fewer-labels")
         table_downloads(rows, "fewer-labels")
 
 
 def _stability(runs: Sequence[Run], task: Task) -> None:
     key = ("seeds", [run.key for run in runs], task)
-    if found := growing("view", key, "Other seeds", lambda job: across_seeds(runs, task, job, job.publish)):
-        title = found[0].board.metrics[found[0].board.metric]
-        table(
-            pd.DataFrame(
-                {
-                    "Method": each.run.marked_title,
-                    f"{title}, {SEEDS} seeds": f"{each.scores.mean():.3f} ± {each.scores.std(ddof=1):.3f}",
-                    "Range": f"{each.scores.min():.3f} to {each.scores.max():.3f}",
-                    "Neighbours that two seeds share": f"{each.agreement:.0%}",
-                }
-                for each in found
-            )
-        )
-        small_print([f"The splits stay the same. Neighbours are a node's {NEIGHBOURS} nearest vectors."])
+    rows = growing("view", key, "Other seeds", lambda job: across_seeds(runs, task, job, job.publish))
+    if rows is not None:
+        saved_table(rows, "stability")
+        small_print([f"Scores over {SEEDS} random seeds, on the same splits.", AGREEMENT.format("seeds")])
 
 
 def _differences(board: Scoreboard, runs: Sequence[Run]) -> None:
@@ -109,14 +104,13 @@ def _differences(board: Scoreboard, runs: Sequence[Run]) -> None:
         other = choose("Set the current run against", "other run", titles)
     first, second = runs[0], next(run for run in runs[1:] if run.marked_title == other)
 
-    def work(progress: Progress) -> tuple[np.ndarray, pd.Series]:
-        embeddings = [run.embedding(progress) for run in runs]
-        return agreement(embeddings), movers(embeddings[0], embeddings[runs.index(second)])
+    def work(progress: Progress) -> tuple[pd.DataFrame, pd.Series]:
+        return agreement_table(runs, progress), movers(first.embedding(), second.embedding())
 
     key = ("differences", [run.key for run in runs], second.key)
     if (found := finished("view", key, "Comparing neighbours", work)) is None:
         return
-    shares, moved = found[0], found[1].iloc[:MOVERS_SHOWN]
+    shares, moved = found[0], found[1].iloc[:MOVERS]
     groups = {f"The {len(moved)} nodes that moved most": moved.index.to_numpy()}
     rows = {row.entrant.title: row for row in board.runs}
     if isinstance(board.task, Classify) and first.title in rows and second.title in rows:
@@ -130,7 +124,5 @@ def _differences(board: Scoreboard, runs: Sequence[Run]) -> None:
             )
         small_print(["Each lights up its nodes above. A node has moved if its nearest vectors changed."])
     with right:
-        numbers = range(1, len(runs) + 1)
-        names = [f"{number}. {run.marked_title}" for number, run in zip(numbers, runs, strict=True)]
-        table(pd.DataFrame(shares, names, numbers).map("{:.0%}".format).reset_index(names="Agreement"))
-        small_print([f"The share of a node's {NEIGHBOURS} nearest vectors that two runs have in common."])
+        saved_table(shares, "agreement")
+        small_print([AGREEMENT.format("runs")])

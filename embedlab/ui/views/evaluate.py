@@ -25,13 +25,13 @@ from embedlab.tasks.link import Link
 from embedlab.ui import session
 from embedlab.ui.colours import label_colouring
 from embedlab.ui.controls import switch
-from embedlab.ui.downloads import table_downloads
+from embedlab.ui.downloads import saved_table, table_downloads
 from embedlab.ui.jobs import finished
 from embedlab.ui.maps import show_run_map
 from embedlab.ui.nodes import selection_table
 from embedlab.ui.plot import plot
 from embedlab.ui.scores import score_table
-from embedlab.ui.text import small_print, table
+from embedlab.ui.text import small_print
 
 HEIGHT = "max(330px, 100vh - 450px)"
 PAIRING = "Where a node has several labels, each missed one is set against a wrongly given one."
@@ -105,14 +105,12 @@ def _scorings(task: Link, run: Run) -> None:
         choices, rows = task.params()["scoring"].choices, []
         for place, scoring in enumerate(choices):
             part = progress.step(place, len(choices))
-            scores = score(run.graph, [run], replace(task, scoring=scoring), part, baselines=()).runs[0]
-            rows.append(
-                {"Scoring": scoring} | {title: scores.text(name) for name, title in task.metrics.items()}
-            )
+            board = score(run.graph, [run], replace(task, scoring=scoring), part, baselines=())
+            rows.append({"scoring": scoring} | board.runs[0].figures())
         return pd.DataFrame(rows)
 
     if (found := finished("view", ("scorings", run.key, task), "Trying each operator", work)) is not None:
-        table(found)
+        saved_table(found, "scorings")
         small_print(
             [
                 f"The decoder is the {run.method.space.measure}; the others are logistic regressions.",

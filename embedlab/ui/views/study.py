@@ -8,18 +8,17 @@ import streamlit as st
 from embedlab.figures.curves import curves_figure
 from embedlab.figures.maps import Highlight
 from embedlab.figures.scores import change_figure
-from embedlab.runs.scoreboard import with_spreads
 from embedlab.runs.study import PARTS, run_study
 from embedlab.runs.study.editions import EDITIONS, Edition
 from embedlab.runs.study.experiments import Finding
 from embedlab.ui.colours import label_colouring
 from embedlab.ui.controls import switch
-from embedlab.ui.downloads import table_downloads
+from embedlab.ui.downloads import saved_table
 from embedlab.ui.jobs import asked_for, growing, waiting_space
 from embedlab.ui.maps import show_pictures
 from embedlab.ui.plot import plot
 from embedlab.ui.session import STUDY
-from embedlab.ui.text import lead, small_print, table
+from embedlab.ui.text import lead, small_print
 from embedlab.ui.views.contrasts import confusion_matrices
 
 
@@ -60,8 +59,7 @@ def _part(name: str, finding: Finding | None) -> None:
         case "robustness":
             plot(curves_figure(first, "level", "micro_f1", "Micro-F1", panels="stress"), name)
     for title, frame in finding.tables.items():
-        table(with_spreads(frame))
-        table_downloads(frame, title.lower().replace(" ", "-").replace(",", ""))
+        saved_table(frame, title.lower().replace(" ", "-").replace(",", ""))
     small_print(finding.notes)
     if finding.board:
         confusion_matrices(finding.board)

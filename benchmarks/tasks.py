@@ -1,0 +1,116 @@
+"""The tasks on public graphs: scores, calibration, a sweep beside PecanPy, and what the race recommends."""
+
+import argparse
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.graphs import load
+from benchmarks.harness import Contender, markdown
+from benchmarks.walk_methods import PEERS
+from embedlab.methods import configure, registry
+from embedlab.runs import store
+from embedlab.runs.predictions import predict_labels
+from embedlab.runs.race import race
+from embedlab.runs.run import Run
+from embedlab.runs.scoring import obstacle, score
+from embedlab.runs.sweep import plan_sweep, run_sweep
+from embedlab.tasks.classify import Classify, labels_of
+from embedlab.tasks.cluster import Cluster
+from embedlab.tasks.link import Link
+
+Rows = Iterator[dict[str, object]]
+VALUES = (0.25, 0.5, 1, 2, 4)
+LOOP = Contender("PecanPy", "pecanpy_sweep.py", (*PEERS["pecanpy"].requirements, "scikit-learn"))
+
+
+def scores(_: list[str]) -> Rows:
+    for name, task in (("cora", Link()), ("facebook-tvshow", Link()), ("football", Cluster())):
+        graph = load(name)
+        board = score(graph, [Run(graph, configure("deepwalk"))], task)
+        baseline = board.best(board.baselines)
+        yield {
+            "graph": name,
+            "score": board.metrics[board.metric],
+            "DeepWalk": board.runs[0].text(board.metric),
+            "best baseline": f"{baseline.text(board.metric)} ({baseline.entrant.title})",
+        }
+
+
+def calibration(_: list[str]) -> Rows:
+    """A fifth of lastfm-asia's labels are blanked and predicted by HopGAT."""
+    graph = load("lastfm-asia")
+    blank = np.random.default_rng(1).permutation(graph.n_nodes)[: graph.n_nodes // 5]
+    table = predict_labels(Run(graph.hiding_labels(blank), configure("hopgat")), Classify()).table
+    table["right"] = table["label"] == graph.nodes[graph.label].astype("str")[table["id"]].to_numpy()
+    bins = table.groupby(np.digitize(table["confidence"], [0.4, 0.6, 0.8, 0.95]))
+    for rows in (*(each for _, each in bins), table):
+        low, high = rows["confidence"].min(), rows["confidence"].max()
+        yield {
+            "confidence": f"{low:.2f} to {high:.2f}",
+            "nodes": len(rows),
+            "mean confidence": f"{rows['confidence'].mean():.3f}",
+            "right": f"{rows['right'].mean():.3f}",
+        }
+
+
+def sweep(_: list[str]) -> Rows:
+    """Ours also scores the baselines and tests its winner, which the loop leaves out."""
+    graph, task = load("cora"), Classify()
+    splits = [task.split(task.seal(graph)[0], index) for index in range(task.splits)]
+    plan = plan_sweep(Run(graph, configure("node2vec")), {"p": VALUES, "q": VALUES}, task)
+    started = time.perf_counter()
+    with store.caching(False):
+        ours = [row.mean("micro_f1") for row in run_sweep(plan).validation.values()]
+    seconds = time.perf_counter() - started
+    known = np.array([labels_of(split.visible).labelled for split in splits])
+    held = np.array([split.held_out for split in splits])
+    theirs = LOOP.measure(graph, {"values": VALUES}, labels=labels_of(graph).codes, known=known, held=held)
+    for name, taken, found in (
+        ("embedlab", seconds, ours),
+        ("PecanPy, scikit-learn", theirs.seconds, theirs.output),
+    ):
+        yield {
+            "5 by 5 sweep on cora": name,
+            "seconds": f"{taken:.1f}",
+            "times ours": f"{taken / seconds:.1f}",
+            "micro-F1, mean of the cells": f"{np.mean(found):.3f} ± {np.std(found, ddof=1):.3f}",
+        }
+
+
+def recommendation(graphs: list[str]) -> Rows:
+    """The winner of a 60 s race, and every method at its defaults, on the usual five splits."""
+    for name in graphs:
+        graph, task, started = load(name), Classify(), time.perf_counter()
+        with store.caching(False):
+            result = race(graph, task, budget=60)
+        seconds = time.perf_counter() - started
+        defaults = [run for method in registry().values() if not obstacle(run := Run(graph, method()), task)]
+        board = score(graph, [result.winner, *defaults], task, baselines=())
+        best = board.best(board.runs[1:])
+        yield {
+            "graph": name,
+            "seconds": f"{seconds:.0f}",
+            "runs tried": len(result.standings),
+            "recommended": f"{board.runs[0].marked_title}: {board.runs[0].text('micro_f1')}",
+            "best at its defaults": f"{best.marked_title}: {best.text('micro_f1')}",
+        }
+
+
+PARTS = {part.__name__: part for part in (scores, calibration, sweep, recommendation)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
+    parser.add_argument(
+        "--graphs", nargs="+", default=["cora", "lastfm-asia", "airports-usa"], help="to race on"
+    )
+    options = parser.parse_args()
+    for name in options.parts:
+        print(markdown(list(PARTS[name](options.graphs))), end="\n\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

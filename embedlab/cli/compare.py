@@ -1,0 +1,25 @@
+import click
+
+from embedlab.api import configure_all
+from embedlab.cli.options import graph_argument, json_option, load
+from embedlab.cli.output import ProgressBar, print_tables
+from embedlab.cli.running import Recipe, computing_options, recipe_options, task_options
+from embedlab.runs.contrasts import comparison
+from embedlab.runs.origin import Origin
+from embedlab.tasks import TASKS
+from embedlab.tasks.base import Task
+
+
+@click.command("compare")
+@click.option("-m", "--method", "methods", required=True, multiple=True, help="Repeat for each method.")
+@task_options(TASKS)
+@recipe_options
+@computing_options
+@json_option
+@graph_argument()
+def command(origin: Origin, methods: tuple[str, ...], task: Task, recipe: Recipe, as_json: bool) -> None:
+    """Print the tables of the Compare page. Those about nodes set the first method against the second."""
+    configured, graph = configure_all(methods, recipe.settings, recipe.preset), load(origin)
+    with ProgressBar() as progress:
+        tables = comparison([recipe.run(graph, method) for method in configured], task, progress)
+    print_tables(tables, as_json)
