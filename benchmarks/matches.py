@@ -1,15 +1,19 @@
 """Which peer is timed against which method, on which graph and with which settings."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from benchmarks.harness import Contender
+from benchmarks.neural import PYG
+from benchmarks.walk_methods import PEERS
 from embedlab.embedding import Embedding
 from embedlab.graph import Graph
 from embedlab.progress import SILENT
+from embedlab.spaces import POINCARE_BALL
 from embedlab.tasks.classify import Classify
+from embedlab.tasks.reconstruct import Reconstruct
 
 
 def spread(scores: Sequence[float] | np.ndarray) -> str:
@@ -23,6 +27,16 @@ def forest_f1(graph: Graph, vectors: np.ndarray) -> str:
     return spread([outcome.metrics["micro_f1"] for outcome in outcomes])
 
 
+def hyperbolic_map(graph: Graph, vectors: np.ndarray) -> str:
+    """Mean average precision of reconstruction, on three samples of the nodes."""
+    task, embedding = (
+        Reconstruct(splits=3),
+        Embedding(graph.ids, vectors, graph.degrees == 0, space=POINCARE_BALL),
+    )
+    outcomes = (task.score(task.split(graph, index), embedding, SILENT) for index in range(task.splits))
+    return f"MAP {spread([outcome.metrics['map'] for outcome in outcomes])}"
+
+
 @dataclass(frozen=True)
 class Match:
     method: str
@@ -31,6 +45,56 @@ class Match:
     settings: Mapping[str, object] = field(default_factory=dict)
     """Under our names. A peer's script gets them, with `method`, and translates."""
     quality: Callable[[Graph, np.ndarray], str] = forest_f1
+    columns: tuple[str, ...] = ()
+    """Node columns that the peers need, as arrays of text."""
 
 
-MATCHES: list[Match] = []
+# Its own pins cannot be met on Python 3.11, so what it imports is listed instead.
+KARATECLUB_NEEDS = (
+    "--no-deps karateclub==1.3.3 numpy==1.26.4 scipy==1.13.1 networkx==2.8.8 scikit-learn==1.5.2 "
+    "pandas==2.1.4 gensim==4.4.0 pygsp==0.5.1 python-louvain Levenshtein rapidfuzz joblib threadpoolctl "
+    "cloudpickle python-dateutil pytz six smart_open wrapt tqdm"
+)
+KARATECLUB = Contender("karateclub", "karateclub_factorisation.py", tuple(KARATECLUB_NEEDS.split()))
+NODEVECTORS = Contender(
+    "nodevectors",
+    "nodevectors_factorisation.py",
+    ("nodevectors==0.1.23", "csrgraph==0.1.28", "numpy==1.26.4"),
+)
+SKNETWORK = Contender("scikit-network", "sknetwork_projection.py", ("scikit-network==0.33.5",))
+FASTRP = Contender("fastrp", "fastrp_rust.py", ("fastrp[sparse]==0.1.1",))
+LINE_PEERS = (
+    replace(PEERS["grape"], script="grape_line.py"),
+    replace(KARATECLUB, script="karateclub_line.py"),
+)
+GENSIM_POINCARE = replace(PEERS["gensim"], script="gensim_poincare.py")
+PYG_METAPATH = replace(PYG, script="pyg_metapath.py")
+
+BALL = {"dim": 10, "epochs": 20, "negatives": 10, "burn_in": 10}
+METAPATH = {
+    "metapath": "author-paper-venue-paper-author",
+    "dim": 128,
+    "walks": 10,
+    "walk_length": 80,
+    "window": 7,
+    "negatives": 5,
+}
+SVD = {"dim": 128, "iterations": 2}
+
+MATCHES = [
+    Match("netmf", "cora", (KARATECLUB,), {**SVD, "window": 10}),
+    Match("netmf", "facebook-pages", (KARATECLUB,), {**SVD, "window": 2}),
+    Match("grarep", "cora", (KARATECLUB, NODEVECTORS), {**SVD, "steps": 4}),
+    Match("grarep", "lastfm-asia", (KARATECLUB, NODEVECTORS), {**SVD, "steps": 4}),
+    Match("prone", "cora", (NODEVECTORS,), {**SVD, "iterations": 5}),
+    Match("prone", "facebook-pages", (NODEVECTORS,), {**SVD, "iterations": 5}),
+    Match("fastrp", "cora", (SKNETWORK, FASTRP), {"dim": 128}),
+    Match("fastrp", "facebook-pages", (SKNETWORK, FASTRP), {"dim": 128}),
+    Match("neu", "cora", (KARATECLUB,), {**SVD, "base": "netmf", "window": 2, "repeats": 3}),
+    Match("line", "cora", LINE_PEERS, {"dim": 128, "order": "first"}),
+    Match("line", "cora", LINE_PEERS, {"dim": 128, "order": "second"}),
+    Match("line", "facebook-pages", LINE_PEERS[:1], {"dim": 128, "order": "first"}),
+    Match("line", "facebook-pages", LINE_PEERS[:1], {"dim": 128, "order": "second"}),
+    Match("poincare", "wordnet-mammals", (GENSIM_POINCARE,), BALL, hyperbolic_map),
+    Match("metapath2vec", "bibliography", (PYG_METAPATH,), METAPATH, columns=("type",)),
+]

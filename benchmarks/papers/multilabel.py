@@ -28,15 +28,26 @@ ROWS: list[tuple[str, str, dict[str, object], Published]] = [
     ("ppi", "netmf", {}, {0.9: (0.249,)}),
     ("ppi", "netsmf", {}, {0.9: (0.244,)}),
     ("ppi", "node2vec", {}, {0.9: (0.230,)}),
+    # The source of these four does not confirm its share, so half is assumed.
+    ("ppi", "spectral", {}, {0.5: (0.225,)}),
+    ("ppi", "line", {}, {0.5: (0.218,)}),
+    ("ppi", "deepwalk", {}, {0.5: (0.207,)}),
+    ("ppi", "grarep", {}, {0.5: (0.206,)}),
 ]
+BASELINE = "Neighbours' vote"
 
 
 def figures() -> Iterator[Figure]:
+    baselines = {}
     for dataset, name, values, published in ROWS:
         graph = load_dataset(dataset)
         run = Run(graph, configure(name, values, "paper"))
+        label = " ".join([name, *(f"{key}={value}" for key, value in values.items())])
         for share, targets in published.items():
             task = Classify(classifier="logistic", train_share=share, splits=SPLITS)
-            ours = score(graph, [run], task, baselines=()).rows[0]
+            ours, vote = score(graph, [run], task, baselines=[BASELINE]).rows
+            baselines[dataset, f"Micro-F1, {share:.0%} training"] = vote.values("micro_f1")
             for (metric, title), target in zip(task.metrics.items(), targets, strict=False):
-                yield Figure(dataset, name, f"{title}, {share:.0%} training", target, ours.values(metric))
+                yield Figure(dataset, label, f"{title}, {share:.0%} training", target, ours.values(metric))
+    for (dataset, measure), scores in baselines.items():
+        yield Figure(dataset, f"baseline: {BASELINE.lower()}", measure, None, scores)

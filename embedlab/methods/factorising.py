@@ -40,7 +40,7 @@ class Factorisation(Method):
     def factor_cost(self, graph: Graph, entries: float, width: float) -> float:
         """The seconds that `factor` takes on a matrix with so many non-zero `entries`."""
         columns = width + 32
-        return (2 * self.iterations + 2) * columns * (4e-11 * entries + 3e-11 * graph.n_nodes * columns)
+        return (2 * self.iterations + 2) * columns * (6e-11 * entries + 3.5e-11 * graph.n_nodes * columns)
 
 
 def window_param() -> Any:

@@ -17,8 +17,9 @@ from embedlab.methods.factorising import FAMILY
 from embedlab.methods.matrices import power, scaled, transitions, unit_mean
 from embedlab.params import param
 
-DENSEST = 3
-"""One entry in three is the densest projection, and about three in a row the fewest that serve."""
+FEWEST_BANDS = 2
+MOST_EMPHASIS = 1e12
+"""More would overflow float32 when squared."""
 
 
 def _weight(default: float, steps: str, main: bool = False) -> Any:
@@ -85,18 +86,21 @@ class FastRP(Method):
 
     def powers(self, edges: sparse.csr_array, table: np.ndarray) -> Iterator[np.ndarray]:
         """U_1 to U_4."""
-        walk = transitions(edges)
-        first, onward = times(scaled(walk, columns=power(edges.sum(axis=1), self.beta))), times(walk)
+        walk, emphasis = transitions(edges), np.minimum(power(edges.sum(axis=1), self.beta), MOST_EMPHASIS)
+        first, onward = times(scaled(walk, columns=emphasis)), times(walk)
         for multiply in (first, onward, onward, onward):
             table = multiply(table)
             yield table
 
 
 def projection(size: int, dim: int, random: np.random.Generator) -> np.ndarray:
-    """R, with E[R R^T] = I. One entry in sqrt(size) is not 0, unless that would leave rows empty."""
-    sparsity = round(math.sqrt(size))
-    if not DENSEST <= sparsity <= dim / DENSEST:
-        sparsity = DENSEST
-    faces = np.zeros(2 * sparsity, np.float32)
-    faces[:2] = np.array([1, -1]) * math.sqrt(sparsity / dim)
-    return faces[random.integers(len(faces), size=(size, dim), dtype=np.uint16)]
+    """R, with E[R R^T] = I and about one entry in sqrt(size) not 0.
+
+    Drawn one by one, as in the paper, they would leave rows empty. So each row has one in each band.
+    """
+    bands = max(FEWEST_BANDS, round(dim / math.sqrt(size)))
+    bounds = np.arange(bands + 1) * dim // bands
+    columns = random.integers(bounds[:-1], bounds[1:], (size, bands))
+    table = np.zeros((size, dim), np.float32)
+    np.put_along_axis(table, columns, random.choice([-1, 1], columns.shape) / math.sqrt(bands), axis=1)
+    return table

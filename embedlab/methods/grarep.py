@@ -57,7 +57,7 @@ class GraRep(Factorisation):
         return super().obstacle(graph) or too_many(entries, "Set keep to a few hundred, or lower steps.")
 
     def cost(self, graph: Graph) -> float:
-        step = graph.n_nodes * (8e-11 * graph.n_edges + 8e-10 * graph.n_nodes)
+        step = graph.n_nodes * (8e-11 * graph.n_edges + 1e-9 * graph.n_nodes)
         return 0.02 + self.steps * (
             step + self.factor_cost(graph, self.entries(graph), self.dim / self.steps)
         )

@@ -3,6 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+LIGHTEST = 1e-24
+"""No edge counts less than this share of the heaviest, so that inverse degrees fit float32."""
+
 
 def power(values: np.ndarray, exponent: float) -> np.ndarray:
     """`values ** exponent`, and 0 where they are 0."""
@@ -23,8 +26,8 @@ def scaled(
 
 def unit_mean(edges: sparse.csr_array) -> sparse.csr_array:
     """A with a mean weight of 1, so that the unit of the weights changes nothing."""
-    relative = edges / edges.data.max()
-    return relative / relative.data.mean()
+    relative = np.maximum(edges.data / edges.data.max(), LIGHTEST)
+    return sparse.csr_array((relative / relative.mean(), edges.indices, edges.indptr), shape=edges.shape)
 
 
 def transitions(edges: sparse.csr_array) -> sparse.csr_array:

@@ -61,7 +61,7 @@ class NetMF(Factorisation):
 
     def cost(self, graph: Graph) -> float:
         n = graph.n_nodes
-        row = 1.5e-11 * n * self.eigenpairs or 4e-11 * (self.window - 1) * (2 * graph.n_edges + 4 * n)
+        row = 1.5e-11 * n * self.eigenpairs or 5e-11 * (self.window - 1) * (2 * graph.n_edges + 4 * n)
         vibrations = self.eigenpairs * (1e-7 * graph.n_edges + 1e-6 * n)
         return (
             0.02 + vibrations + n * (row + 1e-9 * n) + self.factor_cost(graph, self.entries(graph), self.dim)

@@ -54,7 +54,7 @@ class NetSMF(Factorisation):
 
     def cost(self, graph: Graph) -> float:
         entries = min(self.paths(graph), graph.n_nodes**2) / 2
-        return 0.02 + 3e-9 * self.paths(graph) + 6e-8 * entries + self.factor_cost(graph, entries, self.dim)
+        return 0.02 + 4e-9 * self.paths(graph) + 1.5e-7 * entries + self.factor_cost(graph, entries, self.dim)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         matrix = self.estimate(graph, fitting.seed, fitting.part(0, 0.5))

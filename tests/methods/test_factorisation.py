@@ -179,7 +179,7 @@ def test_fastrp_is_a_weighted_sum_of_projected_powers(normalise):
 
 
 def test_fastrp_projection_keeps_products_on_average():
-    table = projection(25, 200_000, np.random.default_rng(0))
+    table = projection(25, 50_000, np.random.default_rng(0))
     assert (table != 0).mean() == pytest.approx(1 / 5, rel=0.01)
     assert np.einsum("ik,jk", table, table) == pytest.approx(np.eye(25), abs=0.02)
 
@@ -197,3 +197,12 @@ def test_fastrp_gives_twins_equal_vectors():
 def test_fastrp_needs_a_weight():
     with pytest.raises(EmbedlabError, match="Raise one"):
         configure("fastrp", {"weight_3": 0, "weight_4": 0}).embed(KARATE)
+
+
+@pytest.mark.parametrize("name", ["netmf", "netsmf", "grarep", "gra", "prone", "fastrp"])
+def test_weights_of_any_unit_and_spread(name):
+    method = configure(name, {"dim": 4})
+    heavy = method.embed(KARATE.with_edges(KARATE.undirected * 2.0**900))
+    assert heavy.vectors.tobytes() == method.embed(KARATE).vectors.tobytes()
+    spread = method.embed(KARATE.with_edges(KARATE.undirected.power(-200)))
+    assert spread.vectors.any()
