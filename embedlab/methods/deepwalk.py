@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from embedlab.methods.base import Guide
 from embedlab.methods.walking import WalkMethod
 
 
@@ -13,4 +14,14 @@ class DeepWalk(WalkMethod):
         "each other on walks get similar vectors."
     )
     paper = "Perozzi, Al-Rfou and Skiena, DeepWalk: Online Learning of Social Representations, KDD 2014"
+    guide = Guide(
+        objective=r"\max \sum_{(u,v)\ \text{near on a walk}} \log\sigma(z_u \cdot c_v) + "
+        r"k\,\mathbb{E}_{w}\log\sigma(-z_u \cdot c_w)",
+        cost="Linear in nodes × walks × walk length × window × dim.",
+        strengths="Needs only the edges, scales to millions of them, and is hard to beat at finding "
+        "communities.",
+        weaknesses="Assumes that linked nodes are alike, depends on walk length and window, and must be "
+        "retrained for a new node.",
+        uses="Classifying nodes, predicting links and drawing communities; the first method to try.",
+    )
     paper_settings: ClassVar = {"walks": 80, "walk_length": 40, "learning_rate": 0.025}

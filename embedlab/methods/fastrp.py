@@ -12,7 +12,7 @@ from scipy import sparse
 
 from embedlab.graph import Graph
 from embedlab.kernels.operators import times
-from embedlab.methods.base import Fitting, Method
+from embedlab.methods.base import Fitting, Guide, Method
 from embedlab.methods.factorising import FAMILY
 from embedlab.methods.matrices import power, scaled, transitions, unit_mean
 from embedlab.params import param
@@ -36,6 +36,15 @@ class FastRP(Method):
         "the same surroundings end up with the same average, and nothing is trained."
     )
     paper = "Chen et al., Fast and Accurate Network Embeddings via Very Sparse Random Projection, CIKM 2019"
+    guide = Guide(
+        objective=r"Z = \sum_{r} w_r\, P^r \operatorname{diag}(d^\beta)\, R, \quad R \text{ sparse and "
+        r"random}",
+        cost="Linear in edges × dim, with no training.",
+        strengths="The fastest method here.",
+        weaknesses="Needs many dimensions to average out its randomness, and the weights of its steps need"
+        " tuning.",
+        uses="Very large graphs, and pipelines that embed again and again.",
+    )
     paper_settings: ClassVar = {
         "dim": 512,
         "beta": -0.628,

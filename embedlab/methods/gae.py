@@ -12,7 +12,7 @@ import numpy as np
 from embedlab.graph import Graph
 from embedlab.kernels.random import new_key
 from embedlab.kernels.strangers import strangers
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.generative import GenerativeMethod
 from embedlab.methods.inputs import has_features, input_scaling, inputs
 from embedlab.nn.layers import Sparse, Table, Weights, glorot, symmetric_mean, times
@@ -53,6 +53,15 @@ class GAE(GenerativeMethod):
         "can be read back from the vectors: a large dot product means a link."
     )
     paper = "Kipf and Welling, Variational Graph Auto-Encoders, NeurIPS Bayesian Deep Learning Workshop 2016"
+    guide = Guide(
+        objective=r"\max \sum_{(u,v) \in E} \log\sigma(z_u \cdot z_v) + \sum_{(u,v) \notin E} "
+        r"\log\sigma(-z_u \cdot z_v), \quad Z = \operatorname{GCN}(X, A)",
+        cost="Linear in epochs × (edges + feature values) × dim.",
+        strengths="Joins features and edges without labels, and is trained on the very task of finding "
+        "edges.",
+        weaknesses="Memorises the edges if it trains too long, and gains little without features.",
+        uses="Predicting links between nodes that have features.",
+    )
     paper_settings: ClassVar = {"dim": 16, "hidden": 32, "epochs": 200}
 
     dim: int = 32

@@ -10,7 +10,7 @@ import numpy as np
 
 from embedlab.graph import Graph
 from embedlab.kernels.sparse import Pattern
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.inputs import input_scaling, inputs
 from embedlab.methods.neural import Network, SupervisedMethod, attention_extras
 from embedlab.nn.layers import (
@@ -61,6 +61,14 @@ class GAT(SupervisedMethod):
         "averaging them all alike."
     )
     paper = "Veličković, Cucurull, Casanova, Romero, Liò and Bengio, Graph Attention Networks, ICLR 2018"
+    guide = Guide(
+        objective=r"h_u' = \sum_{v} \operatorname{softmax}_v\big(\operatorname{LeakyReLU}(a \cdot [W h_u ; "
+        r"W h_v])\big)\, W h_v",
+        cost="As GCN, times a small factor for each head.",
+        strengths="Can learn to ignore misleading neighbours, and its attention can be inspected.",
+        weaknesses="Needs labels, has more to overfit than GCN, and ignores the weights of edges.",
+        uses="Classification on graphs whose edges differ in how much they tell.",
+    )
     paper_settings: ClassVar = {
         "heads": 8,
         "learning_rate": 0.005,

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from embedlab.graph import Graph
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.inputs import input_scaling, inputs
 from embedlab.methods.neural import Network, SupervisedMethod
 from embedlab.nn.layers import (
@@ -52,6 +52,15 @@ class GCN(SupervisedMethod):
         "keep at each step. Nodes of one class get similar vectors."
     )
     paper = "Kipf and Welling, Semi-Supervised Classification with Graph Convolutional Networks, ICLR 2017"
+    guide = Guide(
+        objective=r"\min \text{cross-entropy of } \hat{A}\,\operatorname{ReLU}(\hat{A} X W_0)\,W_1 \text{ "
+        r"on the known labels}",
+        cost="Linear in epochs × (edges + feature values) × dim.",
+        strengths="Learns much from few labels, by joining features and edges.",
+        weaknesses="Needs labels, serves only the task that it was trained for, and weighs all neighbours "
+        "by degree alone.",
+        uses="Classifying nodes that have features, such as papers with their words.",
+    )
     paper_settings: ClassVar = {
         "dim": 16,
         "epochs": 200,

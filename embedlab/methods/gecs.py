@@ -7,7 +7,7 @@ from embedlab.graph import Graph
 from embedlab.kernels.pairs import Pairs, train
 from embedlab.kernels.regions import DISTANCES, Network, find_contexts
 from embedlab.kernels.threads import map_blocks
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.sampling import PairMethod
 from embedlab.params import param
 from embedlab.progress import Progress
@@ -25,6 +25,14 @@ class Gecs(PairMethod):
         "whose current takes the same routes get similar vectors, and routes through hubs count for little."
     )
     paper = "Al-Sayouri et al., GECS: Graph Embedding Using Connection Subgraphs, MLG 2017"
+    guide = Guide(
+        objective=r"\text{skip-gram on } (s, v), \quad v \text{ on the paths that carry most current from }"
+        r" s",
+        cost="A few small circuits for each node, then skip-gram.",
+        strengths="Its contexts involve no chance, discount hubs, and can be drawn as an explanation.",
+        weaknesses="It costs more than DeepWalk for about the same scores.",
+        uses="Explaining why two nodes are connected.",
+    )
     folded = ("negatives",)
 
     context: str = param(

@@ -10,7 +10,7 @@ import numpy as np
 
 from embedlab.graph import Graph
 from embedlab.kernels.operators import Operator, Times
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.factorising import Factorisation
 from embedlab.methods.similarities import SIMILARITIES, own_matrix
 from embedlab.params import Given, param
@@ -25,6 +25,14 @@ class Gra(Factorisation):
         "above β attract and pairs below it repel."
     )
     paper = "Liu et al., A General View for Network Embedding as Matrix Factorization, WSDM 2019"
+    guide = Guide(
+        objective=r"Z = U\Sigma \text{ of } S - \beta\,\mathbf{1}\mathbf{1}^\top, \quad \text{for any "
+        r"similarity } S",
+        cost="Linear in edges × dim, for each product with the similarity.",
+        strengths="Makes the notion of similarity, and the push between unlike nodes, explicit choices.",
+        weaknesses="β and the similarity need tuning, and without a logarithm hubs dominate.",
+        uses="Trying out what alike should mean; embedding a similarity of your own.",
+    )
     paper_settings: ClassVar = {"dim": 120, "iterations": 5}
 
     beta: float = param(

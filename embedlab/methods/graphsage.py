@@ -12,7 +12,7 @@ from embedlab.graph import Graph
 from embedlab.kernels.random import new_key
 from embedlab.kernels.sparse import Pattern
 from embedlab.kernels.walks import Walker
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.inputs import input_scaling, inputs
 from embedlab.methods.neural import NeuralMethod
 from embedlab.nn.layers import (
@@ -43,6 +43,14 @@ class GraphSAGE(NeuralMethod):
         "that nearby nodes agree. The recipe also works on nodes that it has never seen."
     )
     paper = "Hamilton, Ying and Leskovec, Inductive Representation Learning on Large Graphs, NeurIPS 2017"
+    guide = Guide(
+        objective=r"h_v' = \operatorname{ReLU}\,[\,W_1 h_v \,;\, W_2 \operatorname{agg}_{u \in S(v)} "
+        r"h_u\,], \quad \text{trained by skip-gram's loss}",
+        cost="Linear in epochs × nodes × sampled neighbours × dim.",
+        strengths="Embeds new nodes, or another graph, without retraining. Sampling bounds the work at hubs.",
+        weaknesses="Only as good as its features, sensitive to the aggregator, and blind beyond two hops.",
+        uses="Graphs that grow and have features: classifying or linking nodes as they arrive.",
+    )
     paper_settings: ClassVar = {"dim": 256, "negatives": 20, "pool_units": 512}
 
     epochs: int = 50

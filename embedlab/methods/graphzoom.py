@@ -13,7 +13,7 @@ from scipy import sparse
 from embedlab.graph import Graph
 from embedlab.kernels.coarsening import match, nearest_within
 from embedlab.kernels.operators import Times, times
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.matrices import looped, normalised, transitions, unit_mean
 from embedlab.methods.wrapping import Wrapper
 from embedlab.params import param
@@ -35,6 +35,14 @@ class GraphZoom(Wrapper):
         "the vectors back onto all nodes. Features, if there are any, add edges first."
     )
     paper = "Deng et al., GraphZoom: A Multi-level Spectral Approach for Graph Embedding, ICLR 2020"
+    guide = Guide(
+        objective=r"Z = \Phi^2 H \operatorname{embed}(H^\top A H), \quad H \text{ merges similar "
+        r"neighbours}",
+        cost="Its base method on a smaller graph, plus a pass over the edges for each level.",
+        strengths="Speeds up a slow method, and gives features to one that takes none.",
+        weaknesses="Nodes that were merged are hard to tell apart again.",
+        uses="Large graphs with features, and slow base methods.",
+    )
 
     levels: int = param(
         1,

@@ -12,7 +12,7 @@ from scipy import sparse
 from embedlab.graph import Graph
 from embedlab.kernels.operators import STRIP, Operator, times
 from embedlab.kernels.rows import row_blocks, strongest_logs
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.factorising import (
     Factorisation,
     keep_param,
@@ -35,6 +35,14 @@ class GraRep(Factorisation):
         "those descriptions side by side instead of blending them."
     )
     paper = "Cao, Lu and Xu, GraRep: Learning Graph Representations with Global Structural Information, 2015"
+    guide = Guide(
+        objective=r"Z = \big[\operatorname{SVD}(\ln^+ \tfrac{P^r_{ij}}{\beta \sum_l P^r_{lj}})\big]_{r = 1 "
+        r"\dots K}",
+        cost="Nodes × edges for each step length; memory is kept linear.",
+        strengths="Keeps each distance apart, so a classifier can choose the scale that it needs.",
+        weaknesses="Its time grows with the square of the graph's size.",
+        uses="Classification on small and middling graphs.",
+    )
     paper_settings: ClassVar = {"steps": 6, "dim": 768, "keep": 0, "iterations": 5}
 
     steps: int = param(

@@ -10,7 +10,7 @@ from embedlab.kernels.corpus import Corpus
 from embedlab.kernels.random import new_key
 from embedlab.kernels.visits import most_visited, richest_walks, visit_counts
 from embedlab.kernels.walks import Walker
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.inputs import has_features, input_scaling, inputs, reduced
 from embedlab.methods.neural import FAMILY, Answers, attention_extras, too_many_classes
 from embedlab.methods.walking import WalkMethod
@@ -40,6 +40,16 @@ class HopGAT(WalkMethod):
         "Each node then becomes an average of the nodes that it visited, weighted by learned attention."
     )
     paper = "A study of DeepWalk, node2vec and GraphSAGE that proposes h-hop walks with graph attention"
+    guide = Guide(
+        objective=r"z_v = \sum_{u} \operatorname{softmax}_u(\ln c_{vu} + e_{vu})\, s_u \quad \text{with "
+        r"visits } c, \text{ attention } e, \text{ skip-gram vectors } s",
+        cost="About one DeepWalk; with labels, a few.",
+        strengths="One knob, h, in place of p and q. Averaging over visited nodes removes noise, and it "
+        "can take features and labels.",
+        weaknesses="Averaging blurs nodes that differ from their neighbours, and attention adds most only "
+        "when it has labels.",
+        uses="Classifying nodes where linked nodes tend to share a class.",
+    )
 
     h: int = param(
         3,

@@ -6,7 +6,7 @@ import numpy as np
 
 from embedlab.graph import Graph
 from embedlab.kernels.pairs import Pairs, train
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.sampling import PairMethod
 from embedlab.params import param
 from embedlab.spaces import unit_rows
@@ -20,6 +20,14 @@ class Line(PairMethod):
         "pulls together nodes that have the same neighbours."
     )
     paper = "Tang et al., LINE: Large-scale Information Network Embedding, WWW 2015"
+    guide = Guide(
+        objective=r"\max \sum_{(u,v) \in E} A_{uv}\,\big[\log\sigma(z_u \cdot c_v) + "
+        r"k\,\mathbb{E}_{w}\log\sigma(-z_u \cdot c_w)\big]",
+        cost="Linear in sampled edges × negatives × dim.",
+        strengths="Simple, honours weights, and needs no walks.",
+        weaknesses="Sees at most two hops, so nodes with few edges get poor vectors.",
+        uses="Large, dense or weighted graphs, such as words that occur together.",
+    )
     paper_settings: ClassVar = {"dim": 256, "samples": 200, "learning_rate": 0.025}
 
     order: str = param(

@@ -11,7 +11,7 @@ from embedlab.embedding import Embedding
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.kernels.walks import Walker
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.metapaths import Typed, type_column
 from embedlab.methods.tokens import ByNode, read_as
 from embedlab.methods.walking import WalkMethod
@@ -28,6 +28,13 @@ class Metapath2Vec(WalkMethod):
     paper = (
         "Dong, Chawla and Swami, metapath2vec: Scalable Representation Learning for Heterogeneous Networks, "
         "KDD 2017"
+    )
+    guide = Guide(
+        objective=r"\text{as DeepWalk, where step } i \text{ goes to a neighbour of type } t_{i \bmod l}",
+        cost="As DeepWalk.",
+        strengths="Keeps a common type of node from drowning the others, and lets you say what alike means.",
+        weaknesses="The metapath has to be chosen, and edges that it does not use are ignored.",
+        uses="Graphs of several kinds of thing: authors and papers, drugs and targets, users and items.",
     )
     paper_settings: ClassVar = {"walks": 1000, "walk_length": 100, "window": 7}
     folded = ("walks", "walk_length")

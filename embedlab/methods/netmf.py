@@ -14,7 +14,7 @@ from embedlab.graph import Graph
 from embedlab.kernels.eigen import COLUMNS, top_eigenpairs
 from embedlab.kernels.operators import STRIP, Operator, times
 from embedlab.kernels.rows import row_blocks, strongest_logs
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.factorising import (
     Factorisation,
     keep_param,
@@ -40,6 +40,14 @@ class NetMF(Factorisation):
         "that table directly. It is DeepWalk without the dice."
     )
     paper = "Qiu et al., Network Embedding as Matrix Factorization, WSDM 2018"
+    guide = Guide(
+        objective=r"Z = \operatorname{SVD}\Big(\ln^+ \tfrac{\operatorname{vol}}{bT} \sum_{r=1}^{T} P^r "
+        r"D^{-1}\Big)",
+        cost="Nodes × edges × window; memory is kept linear.",
+        strengths="Gives what DeepWalk approaches with endless walks, free of their noise.",
+        weaknesses="Its time grows with the square of the graph's size.",
+        uses="Small and middling graphs, where it often beats DeepWalk.",
+    )
     paper_settings: ClassVar = {"eigenpairs": 256, "keep": 0, "iterations": 5}
 
     window: int = window_param()

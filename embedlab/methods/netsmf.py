@@ -15,7 +15,7 @@ from embedlab.kernels.operators import Operator, times
 from embedlab.kernels.random import new_key
 from embedlab.kernels.rows import row_blocks, visit_shares
 from embedlab.kernels.walks import Walker
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.factorising import Factorisation, negatives_param, note_if_empty, too_many, window_param
 from embedlab.methods.matrices import power, scaled
 from embedlab.params import param
@@ -32,6 +32,14 @@ class NetSMF(Factorisation):
         "with the edges and not with all pairs of nodes."
     )
     paper = "Qiu et al., NetSMF: Large-Scale Network Embedding as Sparse Matrix Factorization, WWW 2019"
+    guide = Guide(
+        objective=r"Z = \operatorname{SVD}(\ln^+ \tilde{M}), \quad \mathbb{E}\,\tilde{M} = \text{NetMF's "
+        r"matrix, estimated from sampled paths}",
+        cost="Linear in sampled paths × window.",
+        strengths="Brings NetMF to graphs that are too large for it.",
+        weaknesses="With few samples the matrix is noisy, and with many it takes much memory.",
+        uses="Large graphs, where NetMF is too slow.",
+    )
     paper_settings: ClassVar = {"samples": 1000}
 
     samples: int = param(

@@ -7,7 +7,7 @@ import numpy as np
 
 from embedlab.graph import Graph
 from embedlab.kernels.operators import Times, times
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.matrices import transitions
 from embedlab.methods.wrapping import Wrapper
 from embedlab.params import param
@@ -21,6 +21,13 @@ class Neu(Wrapper):
         "neighbours'. It costs almost nothing, and often helps."
     )
     paper = "Yang et al., Fast Network Embedding Enhancement via High Order Proximity Approximation, 2017"
+    guide = Guide(
+        objective=r"Z \leftarrow Z + \lambda_1 P Z + \lambda_2 P^2 Z",
+        cost="Its base method, plus edges × dim for each repeat.",
+        strengths="Improves a shallow method at almost no cost.",
+        weaknesses="Blurs nodes into their neighbours, and adds little to a method that already looks far.",
+        uses="Sharpening the communities in any embedding.",
+    )
 
     repeats: int = param(
         3,

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from embedlab.graph import Graph
 from embedlab.kernels.walks import Walker
+from embedlab.methods.base import Guide
 from embedlab.methods.walking import WalkMethod
 from embedlab.params import param
 
@@ -18,6 +19,15 @@ class Node2Vec(WalkMethod):
         "push outward."
     )
     paper = "Grover and Leskovec, node2vec: Scalable Feature Learning for Networks, KDD 2016"
+    guide = Guide(
+        objective=r"\text{as DeepWalk, with steps weighted } \tfrac{1}{p} \text{ back},\ 1 \text{ "
+        r"alongside},\ \tfrac{1}{q} \text{ outward}",
+        cost="As DeepWalk; the biased steps add little.",
+        strengths="Moves between a local and a wide view of the graph, and includes DeepWalk at p = q = 1.",
+        weaknesses="p and q need a search, whose gain is often within noise. Like DeepWalk, it assumes "
+        "that linked nodes are alike.",
+        uses="Classification, link prediction and communities, when there is time to tune.",
+    )
     paper_settings: ClassVar = {"learning_rate": 0.025}
 
     p: float = param(

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from embedlab.graph import Graph
 from embedlab.kernels.hyperbolic import train_pairs
 from embedlab.kernels.random import ALIAS, alias_table, new_key
-from embedlab.methods.base import Fitting, Method
+from embedlab.methods.base import Fitting, Guide, Method
 from embedlab.params import param
 from embedlab.spaces import POINCARE_BALL, Space
 
@@ -29,6 +29,15 @@ class Poincare(Method):
         "nodes settle near the centre and specific ones near the rim, so a few dimensions are enough."
     )
     paper = "Nickel and Kiela, Poincaré Embeddings for Learning Hierarchical Representations, NeurIPS 2017"
+    guide = Guide(
+        objective=r"\min \sum_{(u,v)} d(u,v) + \ln \sum_{w} e^{-d(u,w)}, \quad d = \text{hyperbolic "
+        r"distance}",
+        cost="Linear in epochs × related pairs × negatives × dim.",
+        strengths="Holds a hierarchy in very few dimensions; the distance from the centre shows how "
+        "specific a node is.",
+        weaknesses="Suits tree-like graphs best, and its vectors need converting for ordinary tools.",
+        uses="Taxonomies, ontologies and organisation charts.",
+    )
     paper_settings: ClassVar = {
         "dim": 5,
         "epochs": 300,

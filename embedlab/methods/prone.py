@@ -11,7 +11,7 @@ from scipy import sparse, special
 
 from embedlab.graph import Graph
 from embedlab.kernels.operators import Operator, Times, chebyshev, thin_svd, times
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.factorising import Factorisation
 from embedlab.methods.matrices import looped, power, scaled, transitions
 from embedlab.params import param
@@ -26,6 +26,14 @@ class ProNE(Factorisation):
         "strengthens the patterns shared by whole communities."
     )
     paper = "Zhang et al., ProNE: Fast and Scalable Network Representation Learning, IJCAI 2019"
+    guide = Guide(
+        objective=r"Z = \operatorname{SVD}\big((A + I)(I - g(L))\,R\big), \quad R = "
+        r"\operatorname{SVD}\big(\ln \tfrac{P_{ij}}{\nu_j} \text{ on edges}\big)",
+        cost="Linear in edges × dim + nodes × dim².",
+        strengths="Near DeepWalk's quality in a small part of its time.",
+        weaknesses="Its first step sees only direct edges, and its filter's settings are hard to interpret.",
+        uses="Large graphs, and quick first looks.",
+    )
     paper_settings: ClassVar = {"iterations": 5}
 
     terms: int = param(

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from embedlab.graph import Graph
 from embedlab.kernels.pairs import Pairs, train
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.sampling import PairMethod
 from embedlab.params import param
 
@@ -22,6 +22,13 @@ class Pte(PairMethod):
     paper = (
         "Tang, Qu and Mei, PTE: Predictive Text Embedding through Large-scale Heterogeneous Text Networks, "
         "KDD 2015"
+    )
+    guide = Guide(
+        objective=r"\text{LINE on three graphs at once: node–node, neighbourhood–node, label–node}",
+        cost="As LINE, once for each split.",
+        strengths="Lets known labels shape the vectors, without features or a neural network.",
+        weaknesses="Needs labels, and its vectors serve other questions less well.",
+        uses="Classification with a fair share of labelled nodes.",
     )
     paper_settings: ClassVar = {"dim": 100, "samples": 200, "learning_rate": 0.025}
 

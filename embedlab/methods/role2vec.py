@@ -10,7 +10,7 @@ from embedlab.embedding import Embedding
 from embedlab.graph import Graph, counted
 from embedlab.kernels.graphlets import LARGE, SMALL, count_graphlets
 from embedlab.methods import roles
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.node2vec import Node2Vec
 from embedlab.methods.tokens import ByNode, read_as
 from embedlab.params import param
@@ -29,6 +29,14 @@ class Role2Vec(Node2Vec):
         "learns one vector per role from random walks. Nodes that do the same job match, however far apart."
     )
     paper = "Ahmed et al., role2vec: Role-based Network Embeddings, DLG at KDD 2019"
+    guide = Guide(
+        objective=r"\text{skip-gram on walks of } \operatorname{role}(v), \quad \operatorname{role}(v) = "
+        r"\text{binned motif counts of } v",
+        cost="Motif counting, about the sum of squared degrees, then a short DeepWalk.",
+        strengths="Stores one vector for each role, and carries over to new nodes and other graphs.",
+        weaknesses="Nodes of one role cannot be told apart, so it knows nothing of communities.",
+        uses="Finding hubs, bridges and fringes; comparing graphs.",
+    )
     paper_settings: ClassVar = {"walks": 10, "walk_length": 80}
     colourings = ("Role",)
     folded = ("walks", "walk_length", "p", "q")

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from embedlab.graph import Graph
 from embedlab.kernels.eigen import TOLERANCE, Eigenpairs, top_eigenpairs
-from embedlab.methods.base import Fitting, Method
+from embedlab.methods.base import Fitting, Guide, Method
 from embedlab.params import param
 from embedlab.progress import Progress
 from embedlab.spaces import unit_rows
@@ -33,6 +33,14 @@ class Spectral(Method):
     )
     paper = (
         "Belkin and Niyogi, Laplacian Eigenmaps for Dimensionality Reduction and Data Representation, 2003"
+    )
+    guide = Guide(
+        objective=r"\min \sum_{u,v} A_{uv}\,\lVert z_u - z_v \rVert^2 \quad \text{subject to } Z^\top D Z ="
+        r" I",
+        cost="Sparse eigenvectors: about edges × dim + nodes × dim² for each iteration.",
+        strengths="Has an exact optimum, hardly any settings and a long-standing theory.",
+        weaknesses="Spends dimensions on small, loosely attached groups, and sees only direct edges.",
+        uses="Finding a few clear communities; a baseline for everything else.",
     )
 
     dim: int = param(

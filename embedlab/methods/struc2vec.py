@@ -9,7 +9,7 @@ from scipy import sparse
 from embedlab.graph import Graph
 from embedlab.kernels import rings
 from embedlab.kernels.walks import Walker
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.tokens import read_as
 from embedlab.methods.walking import WalkMethod
 from embedlab.params import param
@@ -29,6 +29,14 @@ class Struc2Vec(WalkMethod):
     paper = (
         "Ribeiro, Saverese and Figueiredo, struc2vec: Learning Node Representations from Structural "
         "Identity, KDD 2017"
+    )
+    guide = Guide(
+        objective=r"\text{skip-gram on walks with step weights } e^{-f_k(u,v)}, \quad f_k = \text{distance "
+        r"between degree sequences within } k \text{ hops}",
+        cost="About nodes × log nodes comparisons of degree sequences, then DeepWalk.",
+        strengths="Matches nodes by the shape of their surroundings, however far apart they are.",
+        weaknesses="Ignores who is linked to whom, and its shortcuts can miss a node's true twin.",
+        uses="Labels that describe a job, such as how busy an airport is.",
     )
     paper_settings: ClassVar = {"walk_length": 80, "epochs": 5, "hops": 5}
     folded = ("walks", "walk_length")

@@ -4,7 +4,7 @@ import autograd.numpy as anp
 import numpy as np
 
 from embedlab.graph import Graph
-from embedlab.methods.base import Fitting
+from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.gae import GAE, Autoencoder
 from embedlab.nn.layers import Weights, glorot, times
 from embedlab.nn.primitives import Tensor
@@ -17,6 +17,14 @@ class VGAE(GAE):
     idea = (
         "Gives each node a cloud instead of a point, and learns to read the edges back from random points "
         "of the clouds. A wide cloud means that the node's place is uncertain."
+    )
+    guide = Guide(
+        objective=r"\max\ \mathbb{E}_{q(Z)} \log p(A \mid Z) - \operatorname{KL}\big(q(Z) \,\Vert\, "
+        r"\mathcal{N}(0, I)\big)",
+        cost="As GAE.",
+        strengths="Says how unsure it is of each node, and overfits less than GAE.",
+        weaknesses="Its pull towards the origin can flatten real structure.",
+        uses="Link prediction, and finding nodes that fit nowhere.",
     )
     colourings = ("Uncertainty",)
     folded = ("hidden",)

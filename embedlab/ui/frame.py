@@ -14,7 +14,7 @@ from embedlab.runs.run import Run
 from embedlab.ui import launch, session
 from embedlab.ui.links import follow_link, link_button
 from embedlab.ui.plot import STATIC
-from embedlab.ui.text import duration, plain
+from embedlab.ui.text import duration, notice
 
 POLL_SECONDS = 0.25
 
@@ -49,7 +49,7 @@ def show(menu: Mapping[str, Sequence[str]]) -> None:
     try:
         chosen.run()
     except EmbedlabError as error:
-        st.warning(plain(error), icon=":material/info:")
+        notice(error)
     with status:
         # The status comes last, because only now is it known what the page has started.
         st.fragment(_status, run_every=POLL_SECONDS if here.running or here.outdated else None)([False])

@@ -9,7 +9,7 @@ import streamlit as st
 from embedlab.progress import Progress
 from embedlab.runs.jobs import Job
 from embedlab.ui import session
-from embedlab.ui.text import plain
+from embedlab.ui.text import notice, plain
 
 Result = TypeVar("Result")
 
@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 def job_outcome(job: Job[Any]) -> None:
     """Say so if `job` failed or was cancelled."""
     if job.error:
-        st.warning(plain(job.error), icon=":material/info:")
+        notice(job.error)
     elif job.cancelled:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(f"Cancelled: {plain(job.title)}.", width="content")
@@ -61,4 +61,4 @@ def opening_outcome() -> None:
     """Say why the last graph could not be opened, if it could not."""
     job = session.current().jobs.get(session.OPENING)
     if job and job.error:
-        st.warning(plain(job.error), icon=":material/info:")
+        notice(job.error)

@@ -10,7 +10,7 @@ from embedlab.io.files import parsing
 from embedlab.runs.views import can_link, dataset_of, described, packed, restore, unpacked
 from embedlab.runs.workspace import Workspace
 from embedlab.ui.session import Session
-from embedlab.ui.text import plain, small_print
+from embedlab.ui.text import notice, small_print
 
 MOST_SELECTED = 2000
 ANCHORS = 8
@@ -45,7 +45,7 @@ def follow_link(here: Session) -> None:
             focus = None if focus is None else int(rows[focus])
             anchors = np.array(view["anchors"], float).reshape(-1, 2)
     except EmbedlabError as error:
-        st.warning(plain(error), icon=":material/link_off:")
+        notice(error)
     else:
         here.adopt(workspace)
         here.select(selected, focus)

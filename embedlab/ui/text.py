@@ -9,8 +9,8 @@ import streamlit as st
 
 
 def plain(text: object) -> str:
-    """`text` for a Markdown label. Word joiners keep addresses, emoji codes and arrows from forming."""
-    joined = re.sub(r"(?<=[:@<-])(?=\S)|(?<=www)(?=\.)|(?<=>)(?==)", "\u2060", " ".join(str(text).split()))
+    """`text` for a Markdown label. Word joiners keep links and emoji from forming."""
+    joined = re.sub(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)", "\u2060", " ".join(str(text).split()))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
 
 
@@ -22,6 +22,11 @@ def lead(sentence: str) -> None:
 def small_print(sentences: Iterable[str]) -> None:
     if text := " ".join(sentences):
         st.html(f'<p class="small-print">{escape(text)}</p>')
+
+
+def notice(sentence: object) -> None:
+    """Why something cannot be done."""
+    st.html(f'<p class="notice" role="alert">{escape(str(sentence))}</p>')
 
 
 def heading(title: str, detail: str = "") -> None:

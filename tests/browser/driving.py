@@ -6,8 +6,6 @@ import shutil
 import sys
 from urllib.parse import urlsplit
 
-from playwright.sync_api import expect
-
 APP = [sys.executable, "-m", "embedlab", "app"]
 # The first UMAP on a machine is compiled first.
 PATIENCE_MS = int(os.environ.get("PATIENCE_SECONDS", 300)) * 1000
@@ -56,7 +54,7 @@ class Visitor:
         assert self.page.get_by_test_id("stException").all_inner_texts() == []
 
     def reads(self, text):
-        expect(self.page.get_by_text(text).first).to_be_visible(timeout=PATIENCE_MS)
+        self.page.get_by_text(text).first.wait_for()
 
     def go_to(self, name):
         self.page.get_by_role("link", name=name).first.click()
@@ -72,7 +70,7 @@ class Visitor:
         self.page.get_by_role("tab", name=name).click()
 
     def choose(self, label, option):
-        box = self.page.get_by_role("combobox", name=label)
+        box = self.page.get_by_role("combobox", name=label).first
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=re.compile(f"^{re.escape(option)}")).first.click()

@@ -12,7 +12,7 @@ from embedlab.io.options import NONE
 from embedlab.runs.origin import Origin
 from embedlab.ui import session
 from embedlab.ui.controls import choose, knob, settings_form, switch
-from embedlab.ui.text import lead, plain, small_print, table
+from embedlab.ui.text import lead, notice, small_print, table
 
 FORMATS = "Edge tables (CSV, Excel, Parquet), GraphML, GEXF, GML, Pajek, SIF, JSON, matrices, or a workspace."
 OF_EDGES = {"source_column": "Source", "target_column": "Target", "weight": "Weight"}
@@ -45,7 +45,7 @@ def file_preview(origin: Origin) -> None:
             "Open graph", type="primary", on_click=_open_files, args=[origin], disabled=bool(seen.problem)
         )
     if seen.problem:
-        st.warning(plain(seen.problem), icon=":material/info:")
+        notice(seen.problem)
     if not seen.edges.empty:
         _columns(seen, list(seen.edges.columns), OF_EDGES)
         table(seen.edges.iloc[:5, :12])
