@@ -13,14 +13,15 @@ from embedlab.runs.scoring import score
 from embedlab.tasks.classify import Classify
 
 OURS = Contender("embedlab", "embedlab_dataset.py")
-BASELINE = "Neighbours' vote"
+BASELINE = "neighbours_vote"
 
 
 def beside_peers(match: Match, reuse: bool) -> Iterator[dict[str, object]]:
     graph = load(match.graph)
     settings = {"method": match.method, **match.settings}
     ours = OURS.measure(graph, {"dataset": match.graph, **settings})
-    peers = {peer.name: peer.measure(graph, settings, reuse=reuse) for peer in match.peers}
+    columns = {name: graph.nodes[name].to_numpy(str) for name in match.columns}
+    peers = {peer.name: peer.measure(graph, settings, reuse=reuse, **columns) for peer in match.peers}
     for name, result in {OURS.name: ours, **peers}.items():
         yield {
             "method": match.method,
@@ -46,9 +47,9 @@ def at_defaults(names: list[str], datasets: list[str], reuse: bool) -> Iterator[
                 f1 = forest_f1(graph, method.space.flat(result.output))
             row |= _cells(dataset, f"{result.seconds:.2g}", f"{result.megabytes:,.0f}", f1)
         yield row
-    row = {"method": f"baseline: {BASELINE.lower()}"}
+    row = {"method": f"baseline: {BASELINE}"}
     for dataset, graph in graphs.items():
-        vote = next(each for each in task.baselines(graph) if each.name == BASELINE)
+        vote = next(each for each in task.baselines(graph) if each.title == BASELINE)
         outcomes = (vote.score(task.split(graph, index), SILENT) for index in range(task.splits))
         row |= _cells(dataset, "", "", spread([outcome.metrics["micro_f1"] for outcome in outcomes]))
     yield row

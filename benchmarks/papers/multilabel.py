@@ -34,7 +34,7 @@ ROWS: list[tuple[str, str, dict[str, object], Published]] = [
     ("ppi", "deepwalk", {}, {0.5: (0.207,)}),
     ("ppi", "grarep", {}, {0.5: (0.206,)}),
 ]
-BASELINE = "Neighbours' vote"
+BASELINE = "neighbours_vote"
 
 
 def figures() -> Iterator[Figure]:
@@ -50,4 +50,4 @@ def figures() -> Iterator[Figure]:
             for (metric, title), target in zip(task.metrics.items(), targets, strict=False):
                 yield Figure(dataset, label, f"{title}, {share:.0%} training", target, ours.values(metric))
     for (dataset, measure), scores in baselines.items():
-        yield Figure(dataset, f"baseline: {BASELINE.lower()}", measure, None, scores)
+        yield Figure(dataset, f"baseline: {BASELINE}", measure, None, scores)
