@@ -85,7 +85,7 @@ MATCHES = [
     Match("netmf", "cora", (KARATECLUB,), {**SVD, "window": 10}),
     Match("netmf", "facebook-pages", (KARATECLUB,), {**SVD, "window": 2}),
     Match("grarep", "cora", (KARATECLUB, NODEVECTORS), {**SVD, "steps": 4}),
-    Match("grarep", "lastfm-asia", (KARATECLUB, NODEVECTORS), {**SVD, "steps": 4}),
+    Match("grarep", "lastfm-asia", (KARATECLUB, NODEVECTORS), {**SVD, "steps": 2}),
     Match("prone", "cora", (NODEVECTORS,), {**SVD, "iterations": 5}),
     Match("prone", "facebook-pages", (NODEVECTORS,), {**SVD, "iterations": 5}),
     Match("fastrp", "cora", (SKNETWORK, FASTRP), {"dim": 128}),
