@@ -18,4 +18,4 @@ def pair_loss(vectors: Tensor, near: Pattern, far: Pattern) -> Tensor:
     """The mean of -ln sigmoid(z·z') over `near` pairs and of -ln sigmoid(-z·z') over `far`, half each."""
     pull = softplus(-arc_products(near, vectors, vectors, 1))
     push = softplus(arc_products(far, vectors, vectors, 1))
-    return (anp.sum(pull) / pull.size + anp.sum(push) / push.size) / 2
+    return (anp.sum(pull) / pull.size + anp.sum(push) / max(push.size, 1)) / 2
