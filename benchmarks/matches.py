@@ -47,6 +47,8 @@ class Match:
     quality: Callable[[Graph, np.ndarray], str] = forest_f1
     columns: tuple[str, ...] = ()
     """Node columns that the peers need, as arrays of text."""
+    features: bool = False
+    """Whether the peers need the features, as a dense table."""
 
 
 # Its own pins cannot be met on Python 3.11, so what it imports is listed instead.
@@ -69,6 +71,7 @@ LINE_PEERS = (
 )
 GENSIM_POINCARE = replace(PEERS["gensim"], script="gensim_poincare.py")
 PYG_METAPATH = replace(PYG, script="pyg_metapath.py")
+PYG_AUTOENCODER = replace(PYG, script="pyg_autoencoder.py")
 
 BALL = {"dim": 10, "epochs": 20, "negatives": 10, "burn_in": 10}
 METAPATH = {
@@ -79,6 +82,7 @@ METAPATH = {
     "window": 7,
     "negatives": 5,
 }
+AUTOENCODER = {"dim": 32, "hidden": 64, "epochs": 100}
 SVD = {"dim": 128, "iterations": 2}
 
 MATCHES = [
@@ -97,4 +101,9 @@ MATCHES = [
     Match("line", "facebook-pages", LINE_PEERS[:1], {"dim": 128, "order": "second"}),
     Match("poincare", "wordnet-mammals", (GENSIM_POINCARE,), BALL, hyperbolic_map),
     Match("metapath2vec", "bibliography", (PYG_METAPATH,), METAPATH, columns=("type",)),
+    *(
+        Match(method, graph, (PYG_AUTOENCODER,), AUTOENCODER, features=True)
+        for method in ("gae", "vgae")
+        for graph in ("cora", "facebook-pages")
+    ),
 ]

@@ -21,6 +21,8 @@ def beside_peers(match: Match, reuse: bool) -> Iterator[dict[str, object]]:
     settings = {"method": match.method, **match.settings}
     ours = OURS.measure(graph, {"dataset": match.graph, **settings})
     columns = {name: graph.nodes[name].to_numpy(str) for name in match.columns}
+    if match.features and graph.features is not None:
+        columns["features"] = graph.features.toarray()
     peers = {peer.name: peer.measure(graph, settings, reuse=reuse, **columns) for peer in match.peers}
     for name, result in {OURS.name: ours, **peers}.items():
         yield {
