@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from numba import njit
+from numba import njit, uint64
 
 from embedlab.kernels.compiling import inner
 from embedlab.kernels.random import draw, pick, uniform
@@ -32,17 +32,13 @@ def train_pairs(
     The loss of a pair is dist(u, v) + ln sum_w exp(-dist(u, w)), over v and the negatives.
     Returns the sum of those losses.
     """
-    indptr, indices = related
+    related_to = np.full(len(points), -1, np.int32)
     others, gaps = np.empty(negatives + 1, np.int64), np.empty(negatives + 1)
     room, sinh, nearness = np.empty((3, negatives + 1))
     step, loss = np.empty(points.shape[1]), 0.0
     for index in range(len(pairs)):
-        u, others[0], count, pair_key = pairs[index, 0], pairs[index, 1], 1, draw(key, index)
-        for attempt in range(ATTEMPTS * negatives):
-            others[count] = pick(noise, 0, len(points), uniform(pair_key, attempt))
-            count += others[count] != u and find_arc(indptr, indices, u, others[count]) < 0
-            if count > negatives:
-                break
+        u, others[0] = pairs[index, 0], pairs[index, 1]
+        count = _draw_unrelated(related, u, noise, draw(key, index), related_to, others)
 
         a = 1.0
         for k in range(len(step)):
@@ -80,6 +76,31 @@ def train_pairs(
             square += points[u, k] ** 2
         _keep_inside(points, u, square)
     return loss
+
+
+@inner
+def _draw_unrelated(
+    related: tuple[np.ndarray, np.ndarray],
+    u: int,
+    noise: np.ndarray,
+    key: int,
+    related_to: np.ndarray,
+    others: np.ndarray,
+) -> int:
+    """Fill `others` from its second place on, and return how many places are then in use."""
+    indptr, indices = related
+    # Marking a short row costs far less than searching it for every draw.
+    short = indptr[u + 1] - indptr[u] < 32 * len(others)
+    for arc in range(indptr[u], indptr[u + 1] if short else 0):
+        related_to[uint64(indices[uint64(arc)])] = u
+    related_to[u], count = u, 1
+    for attempt in range(ATTEMPTS * (len(others) - 1)):
+        others[count] = w = pick(noise, 0, len(related_to), uniform(key, attempt))
+        if related_to[w] != u and (short or find_arc(indptr, indices, u, w) < 0):
+            count += 1
+            if count == len(others):
+                break
+    return count
 
 
 @inner

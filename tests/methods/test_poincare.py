@@ -39,8 +39,9 @@ def test_a_step_follows_the_riemannian_gradient():
     )
 
 
-def test_related_nodes_are_never_negatives():
-    embedding = Poincare(epochs=3).embed(graph_of(nx.complete_graph(6)))
+@pytest.mark.parametrize("size", [6, 80], ids=["short rows", "long rows"])
+def test_related_nodes_are_never_negatives(size):
+    embedding = Poincare(epochs=3, negatives=1).embed(graph_of(nx.complete_graph(size)))
     assert np.allclose(embedding.losses["Ranking"], 0)
 
 
