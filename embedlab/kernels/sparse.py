@@ -194,12 +194,12 @@ def _multiply_arcs(
             store(out, head * out.shape[1] + arc, sums(products))
 
 
-@njit(nogil=True, forceinline=True, _nrt=False)
+@njit(nogil=True, forceinline=True, _nrt=False)  # type: ignore[call-overload]
 def _product(job: tuple, arc: int) -> Float8:
     """Eight partial sums of one dot product. Arcs past the end repeat the last."""
     rows, columns, left, right, first, width = job
-    arc = uint64(min(arc, len(rows) - 1))
-    a, b = rows[arc] * left.shape[1] + first, columns[arc] * left.shape[1] + first
+    at = uint64(min(arc, len(rows) - 1))
+    a, b = rows[at] * left.shape[1] + first, columns[at] * left.shape[1] + first
     total = load(left, a) * load(right, b)
     for k in range(WIDTH, width, WIDTH):
         total = fma(load(left, a + k), load(right, b + k), total)

@@ -124,7 +124,7 @@ class SupervisedMethod(NeuralMethod):
         "Stop after this many epochs without progress on a tenth of the labels, if there are 500 or more.",
         low=1,
         high=10_000,
-        stops=(5, 10, 30, 100),
+        stops=(1, 5, 10, 30, 100),
     )
 
     @property
