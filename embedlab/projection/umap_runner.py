@@ -11,8 +11,8 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from embedlab import paths
 from embedlab.graph import digest
+from embedlab.kernels.forces import repulsion
 from embedlab.kernels.threads import CORES, thread_count
 from embedlab.progress import SILENT, Progress
 
@@ -83,9 +83,11 @@ def load_umap() -> None:
 
 @cache
 def _compiled_marker() -> Path:
+    """Kept among numba's own cache files, so that it goes when they do."""
     spec = find_spec("umap")
     source = Path(spec.origin if spec and spec.origin else "")
-    return paths.home() / f"umap-{digest(str(source), source.stat().st_mtime, numba.__version__)}.compiled"
+    name = f"umap-{digest(str(source), source.stat().st_mtime, numba.__version__)}.compiled"
+    return Path(repulsion.stats.cache_path, name)
 
 
 @cache

@@ -19,10 +19,16 @@ def tied(name: str, value: Any, keep: Callable[[Any], None]) -> dict[str, Any]:
     When `value` has changed by other means, a new key remakes the widget. Writing to its state
     instead is lost if that rerun is cut short, and the browser then reports a wrong value.
     """
-    key = st.session_state.get(f"key of {name}", name)
-    if st.session_state.get(key, value) != value:
-        key = st.session_state[f"key of {name}"] = f"{key}+"
-    return {"value": value, "key": key, "on_change": lambda: keep(st.session_state[key])}
+    state, memo = st.session_state, f"widget of {name}"
+    key, shown = state.get(memo, (name, value))
+    key = key if shown == value else f"{key}+"
+    state[memo] = key, value
+
+    def changed() -> None:
+        state[memo] = key, state[key]
+        keep(state[key])
+
+    return {"value": value, "key": key, "on_change": changed}
 
 
 def bound(name: str, default: Value, among: Collection[Any] | None = None, key: str = "") -> dict[str, Any]:

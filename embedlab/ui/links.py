@@ -50,7 +50,7 @@ def follow_link(here: Session) -> None:
         here.adopt(workspace)
         here.select(selected, focus)
         here.anchors = anchors if len(anchors) else None
-    del st.query_params["view"]
+        del st.query_params["view"]
 
 
 def _view(here: Session) -> dict[str, object]:
