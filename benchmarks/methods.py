@@ -51,7 +51,7 @@ def at_defaults(names: list[str], datasets: list[str], reuse: bool) -> Iterator[
         yield row
     row = {"method": f"baseline: {BASELINE}"}
     for dataset, graph in graphs.items():
-        vote = next(each for each in task.baselines(graph) if each.title == BASELINE)
+        vote = next(each for each in task.baselines(graph) if each.name == BASELINE)
         outcomes = (vote.score(task.split(graph, index), SILENT) for index in range(task.splits))
         row |= _cells(dataset, "", "", spread([outcome.metrics["micro_f1"] for outcome in outcomes]))
     yield row
