@@ -2,24 +2,34 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
 from benchmarks.papers import Figure
 from embedlab.datasets import load_dataset
+from embedlab.graph import Graph
+from embedlab.kernels.threads import parallel_map
 from embedlab.methods import configure
-from embedlab.runs.run import Run
+from embedlab.params import Value, param
+from embedlab.progress import Progress
+from embedlab.runs.run import Run, as_text
 from embedlab.runs.scoring import score
-from embedlab.tasks.classify import Classify
+from embedlab.spaces import unit_rows
+from embedlab.tasks.classifiers import Table
+from embedlab.tasks.classify import Classify, labels_of
 
-SPLITS = 5
+SPLITS = 3
 Published = dict[float, tuple[float, ...]]
 """Micro-F1, and macro-F1 where it is known, by the share of nodes that is trained on."""
 
-# Each row: graph, method, what its source sets differently from the method's own paper, figures.
-ROWS: list[tuple[str, str, dict[str, object], Published]] = [
+# Each row: graph, method, settings of the task, figures.
+ROWS: list[tuple[str, str, dict[str, Value], Published]] = [
     ("blogcatalog", "deepwalk", {}, {0.1: (0.359, 0.211), 0.5: (0.415, 0.277)}),
     ("blogcatalog", "line", {}, {0.1: (0.372, 0.196), 0.5: (0.422, 0.267)}),
     ("blogcatalog", "grarep", {}, {0.1: (0.382, 0.232), 0.5: (0.426, 0.284)}),
-    ("blogcatalog", "spectral", {}, {0.1: (0.372,), 0.5: (0.413,)}),
+    ("blogcatalog", "spectral", {"unit_rows": True}, {0.1: (0.372,), 0.5: (0.413,)}),
     ("blogcatalog", "fastrp", {}, {0.1: (0.359, 0.212), 0.5: (0.416, 0.277)}),
+    ("blogcatalog", "fastrp", {"c": 0.1}, {0.1: (0.359, 0.212), 0.5: (0.416, 0.277)}),
     ("blogcatalog", "prone", {}, {0.9: (0.436,)}),
     ("blogcatalog", "netmf", {}, {0.9: (0.435,)}),
     ("blogcatalog", "netsmf", {}, {0.9: (0.432,)}),
@@ -29,7 +39,7 @@ ROWS: list[tuple[str, str, dict[str, object], Published]] = [
     ("ppi", "netsmf", {}, {0.9: (0.244,)}),
     ("ppi", "node2vec", {}, {0.9: (0.230,)}),
     # The source of these four does not confirm its share, so half is assumed.
-    ("ppi", "spectral", {}, {0.5: (0.225,)}),
+    ("ppi", "spectral", {"unit_rows": True}, {0.5: (0.225,)}),
     ("ppi", "line", {}, {0.5: (0.218,)}),
     ("ppi", "deepwalk", {}, {0.5: (0.207,)}),
     ("ppi", "grarep", {}, {0.5: (0.206,)}),
@@ -37,14 +47,36 @@ ROWS: list[tuple[str, str, dict[str, object], Published]] = [
 BASELINE = "neighbours_vote"
 
 
+class AsPublished(Classify):
+    """C = 1 on the vectors as they are. The app first shrinks them to length 1, which regularises more."""
+
+    name = "classify as published"
+
+    c: float = param(1.0, "The inverse strength of the regularisation.")
+    unit_rows: bool = param(False, "Bring every vector to length 1 first.")
+
+    def votes(
+        self, graph: Graph, table: Table, rows: np.ndarray, seed: int, progress: Progress
+    ) -> np.ndarray:
+        table, labels = unit_rows(table) if self.unit_rows else table, labels_of(graph)
+        known, unknown = table[labels.labelled], table[rows]
+
+        def one_against_rest(members: np.ndarray) -> np.ndarray:
+            return (
+                LogisticRegression(C=self.c, max_iter=1000).fit(known, members).predict_proba(unknown)[:, 1]
+            )
+
+        return np.column_stack(parallel_map(one_against_rest, labels.members[labels.labelled].toarray().T))
+
+
 def figures() -> Iterator[Figure]:
     baselines = {}
     for dataset, name, values, published in ROWS:
         graph = load_dataset(dataset)
-        run = Run(graph, configure(name, values, "paper"))
-        label = " ".join([name, *(f"{key}={value}" for key, value in values.items())])
+        run = Run(graph, configure(name, preset="paper"))
+        label = ", ".join([name, *(f"{key}={as_text(value)}" for key, value in values.items())])
         for share, targets in published.items():
-            task = Classify(classifier="logistic", train_share=share, splits=SPLITS)
+            task = AsPublished.of({"train_share": share, "splits": SPLITS, **values})
             ours, vote = score(graph, [run], task, baselines=[BASELINE]).rows
             baselines[dataset, f"Micro-F1, {share:.0%} training"] = vote.values("micro_f1")
             for (metric, title), target in zip(task.metrics.items(), targets, strict=False):

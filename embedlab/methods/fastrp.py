@@ -4,14 +4,15 @@ U_r = P^r diag(d^β) R. Z is the weighted sum of U_1 to U_4, with standardised c
 """
 
 import math
-from collections.abc import Iterator
+from itertools import accumulate, compress
 from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
 
 from embedlab.graph import Graph
-from embedlab.kernels.operators import times
+from embedlab.kernels.operators import STRIP, Times, times
+from embedlab.kernels.threads import map_blocks, parallel_map
 from embedlab.methods.base import Fitting, Guide, Method
 from embedlab.methods.factorising import FAMILY
 from embedlab.methods.matrices import power, scaled, transitions, unit_mean
@@ -45,15 +46,7 @@ class FastRP(Method):
         " tuning.",
         uses="Very large graphs, and pipelines that embed again and again.",
     )
-    paper_settings: ClassVar = {
-        "dim": 512,
-        "beta": -0.628,
-        "normalise": False,
-        "weight_1": 1.0,
-        "weight_2": 1.0,
-        "weight_3": 7.81,
-        "weight_4": 45.28,
-    }
+    paper_settings: ClassVar = {"dim": 512}
 
     beta: float = param(
         -0.6,
@@ -82,24 +75,39 @@ class FastRP(Method):
         return 0.005 + self.dim * (5e-10 * graph.n_edges + 1.2e-8 * graph.n_nodes)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
+        fitting.update(0, "Averaging over neighbours")
         start = projection(graph.n_nodes, self.dim, np.random.default_rng(fitting.seed))
-        total = np.zeros_like(start)
-        for step, table in enumerate(self.powers(unit_mean(self.edges(graph)), start)):
-            fitting.update(step / len(self.weights), "Averaging over neighbours")
-            if weight := self.weights[step]:
-                squares = np.einsum("ij,ij->i", table, table) if self.normalise else np.ones(1)
-                total += table * (weight * power(squares, -0.5)).astype(np.float32)[:, None]
-        total -= total.mean(axis=0, dtype=np.float64).astype(np.float32)
-        total *= power(np.einsum("ij,ij->j", total, total) / len(total), -0.5).astype(np.float32)
-        return total
+        steps, weights = self.steps(unit_mean(self.edges(graph))), np.array(self.weights)
 
-    def powers(self, edges: sparse.csr_array, table: np.ndarray) -> Iterator[np.ndarray]:
-        """U_1 to U_4."""
+        def spread(first: int, last: int) -> list[np.ndarray]:
+            # A strip of columns stays in the cache through all steps.
+            powers = accumulate(steps, lambda table, step: step(table), initial=start[:, first:last])
+            return list(compress(powers, [0, *weights]))
+
+        strips = map_blocks(spread, self.dim, STRIP)
+        fitting.update(0.7, "Adding up the steps")
+        scales = weights[weights > 0, None]
+        if self.normalise:
+            squares = parallel_map(lambda strip: [np.einsum("ij,ij->i", u, u) for u in strip], strips)
+            scales = scales * power(np.sum(squares, axis=0), -0.5)
+        scales = scales.astype(np.float32)[:, :, None]
+        return np.hstack(parallel_map(lambda strip: _standardised_sum(strip, scales), strips))
+
+    def steps(self, edges: sparse.csr_array) -> list[Times]:
+        """What turns R into U_1, that into U_2, and so on."""
         walk, emphasis = transitions(edges), np.minimum(power(edges.sum(axis=1), self.beta), MOST_EMPHASIS)
-        first, onward = times(scaled(walk, columns=emphasis)), times(walk)
-        for multiply in (first, onward, onward, onward):
-            table = multiply(table)
-            yield table
+        return [times(scaled(walk, columns=emphasis)), *[times(walk)] * 3]
+
+
+def _standardised_sum(tables: list[np.ndarray], scales: np.ndarray) -> np.ndarray:
+    """It overwrites the `tables`, since fresh memory would cost more than the arithmetic."""
+    total = tables[0]
+    total *= scales[0]
+    for table, scale in zip(tables[1:], scales[1:], strict=True):
+        total += np.multiply(table, scale, out=table)
+    total -= np.ones(len(total), np.float32) @ total / len(total)
+    total *= power(np.einsum("ij,ij->j", total, total) / len(total), -0.5).astype(np.float32)
+    return total
 
 
 def projection(size: int, dim: int, random: np.random.Generator) -> np.ndarray:

@@ -167,12 +167,11 @@ def test_prone_factorises_and_then_filters():
 
 @pytest.mark.parametrize("normalise", [False, True])
 def test_fastrp_is_a_weighted_sum_of_projected_powers(normalise):
-    start = projection(N, 16, np.random.default_rng(0))
+    start = projection(N, 40, np.random.default_rng(0))
     powers = [np.linalg.matrix_power(P, r) @ np.diag(D**-0.6) @ start for r in (1, 2, 3, 4)]
-    method = configure("fastrp", {"dim": 16, "weight_1": 2, "weight_2": 3, "normalise": normalise})
-    assert np.array(list(method.powers(KARATE.undirected, start))) == pytest.approx(
-        np.array(powers), abs=1e-6
-    )
+    method = configure("fastrp", {"dim": 40, "weight_1": 2, "weight_2": 3, "normalise": normalise})
+    for step, before, after in zip(method.steps(KARATE.undirected), [start, *powers], powers, strict=False):
+        assert step(before) == pytest.approx(after, abs=1e-6)
     total = np.tensordot([2, 3, 1, 4], [unit_rows(each) if normalise else each for each in powers], 1)
     expected = (total - total.mean(axis=0)) / total.std(axis=0)
     assert method.embed(KARATE).vectors == pytest.approx(expected, abs=1e-4)
