@@ -81,7 +81,8 @@ class Gecs(PairMethod):
         return self.samples * max(graph.n_nodes, 1000)
 
     def cost(self, graph: Graph) -> float:
-        return 2e-5 * graph.n_nodes * self.targets + super().cost(graph)
+        per_target = 1.5e-5 + 2.5e-6 * min(graph.degrees.mean(), 30)
+        return per_target * graph.n_nodes * self.targets + super().cost(graph)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         n, contexts = graph.n_nodes, self.contexts(graph, fitting.part(0, WIRING))

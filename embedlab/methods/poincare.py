@@ -96,7 +96,7 @@ class Poincare(Method):
 
     def cost(self, graph: Graph) -> float:
         steps = self.edges(graph).nnz * (self.burn_in + self.epochs) * (self.negatives + 1)
-        return 0.01 + 1e-9 * steps * (20 + self.dim)
+        return 0.01 + 1.7e-9 * steps * (20 + self.dim)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         related = self.edges(graph)

@@ -42,7 +42,7 @@ class PairMethod(Method):
         return self.samples * max(graph.n_edges, 10_000)
 
     def cost(self, graph: Graph) -> float:
-        return 0.01 + 1e-10 * self.draws(graph) * (self.negatives + 4) * (self.dim + 32)
+        return 0.01 + 1.5e-10 * self.draws(graph) * (self.negatives + 4) * (self.dim + 32)
 
     def trainer(self, name: str, sources: Sequence[Pairs], dim: int, *seed: int) -> Trainer:
         return Trainer(name, sources, dim, self.negatives, np.random.default_rng(seed))
