@@ -58,7 +58,7 @@ class GraphZoom(Wrapper):
         stops=(0, 0.1, 0.3, 1, 3, 10),
         main=True,
     )
-    smoothing: int = param(
+    refinements: int = param(
         2,
         "How many times the vectors are averaged over neighbours at the end, which tells merged nodes apart.",
         high=100,
@@ -96,7 +96,7 @@ class GraphZoom(Wrapper):
 
         def refine(vectors: np.ndarray) -> np.ndarray:
             vectors = vectors[clusters]
-            for _ in range(self.smoothing):
+            for _ in range(self.refinements):
                 vectors = smooth(vectors)
             return vectors
 

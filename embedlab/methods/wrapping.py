@@ -36,7 +36,7 @@ class Wrapper(Method):
         return configure, (self.name, self.values())
 
     @classmethod
-    def params(cls) -> dict[str, Param]:
+    def params(cls) -> dict[str, Param]:  # type: ignore[override]
         declared = super().params()
         bases = tuple(name for name, each in registry().items() if not issubclass(each, Wrapper))
         return declared | {"base": dataclasses.replace(declared["base"], choices=bases)}

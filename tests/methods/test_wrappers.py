@@ -122,7 +122,7 @@ def test_fusion_links_the_nearest_features_within_each_cluster():
 
 def test_graphzoom_smooths_the_vectors_of_the_clusters():
     values = {"base": "prone", "dim": 4}
-    lifted = configure("graphzoom", values | {"smoothing": 0}).embed(KARATE).vectors
+    lifted = configure("graphzoom", values | {"refinements": 0}).embed(KARATE).vectors
     looped = A / A[A > 0].mean() + LOOP * np.eye(len(A))
     smooth = looped / np.sqrt(np.outer(looped.sum(axis=1), looped.sum(axis=1)))
     assert len(np.unique(lifted, axis=0)) < 0.8 * len(A)
