@@ -9,7 +9,7 @@ from embedlab.runs.run import Run
 from embedlab.runs.scoring import score
 from embedlab.tasks.link import Link
 
-BASELINE = "Adamic-Adar"
+BASELINE = "adamic_adar"
 # AUC and average precision, by method and by whether it reads the features.
 PUBLISHED = {
     ("gae", True): (0.910, 0.920),
@@ -28,4 +28,4 @@ def figures() -> Iterator[Figure]:
             yield Figure(
                 "cora", name + " + features" * use_features, measure, published[index], row.values(metric)
             )
-        yield Figure("cora", f"baseline: {BASELINE}", measure, None, baseline.values(metric))
+        yield Figure("cora", "baseline: Adamic-Adar", measure, None, baseline.values(metric))

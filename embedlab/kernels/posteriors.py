@@ -10,7 +10,8 @@ import numpy as np
 from embedlab.kernels.compiling import lean
 from embedlab.kernels.threads import map_blocks
 
-BLOCK = 1024
+BLOCK = 1000
+"""With a power of two, the entries of a column would all compete for one set of the cache."""
 PARTS = 4
 """Each part sums into tables of its own, so this number, and not that of threads, decides the rounding."""
 SMALLEST_PART = 16 * BLOCK

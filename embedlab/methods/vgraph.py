@@ -44,6 +44,7 @@ class VGraph(GenerativeMethod):
     paper_settings: ClassVar = {"dim": 128, "epochs": 1001, "learning_rate": 0.1, "head_start": 0}
 
     dim: int = 64
+    epochs: int = 50
     learning_rate: float = 0.03
     communities: int = param(
         0,
