@@ -11,7 +11,6 @@ from functools import partial
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.harness import markdown
 from embedlab.ui.lessons import LESSONS
 from tests.browser.driving import APP, Visitor, launch
 from tests.serving import serving
@@ -107,7 +106,7 @@ def lessons(browser: Browser, home: str) -> Iterator[Row]:
         for number, lesson in enumerate(LESSONS, 1):
             visitor.page.wait_for_selector(f".st-key-lesson-{number} [data-shows]")
             waits = {}
-            for name, declared in lesson.params().items():
+            for name, declared in sorted(lesson.params().items(), key=lambda pair: bool(pair[1].choices)):
                 visitor.settle()
                 if declared.choices:
                     other = next(choice for choice in declared.choices if choice != declared.default)
@@ -131,8 +130,10 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home:
         browser = launch(playwright)
-        rows = [row for name in parser.parse_args().parts for row in PARTS[name](browser, home)]
-    print(markdown([{"wait": what, "seconds": f"{seconds:.2f}"} for what, seconds in rows]))
+        print("| wait | seconds |\n| --- | --- |")
+        for name in parser.parse_args().parts:
+            for what, seconds in PARTS[name](browser, home):
+                print(f"| {what} | {seconds:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

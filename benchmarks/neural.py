@@ -3,12 +3,12 @@
 import argparse
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmarks.graphs import load
 from benchmarks.harness import Contender, markdown
 from embedlab.datasets.generators import Planted
 from embedlab.embedding import Embedding
@@ -18,6 +18,7 @@ from embedlab.methods import configure
 from embedlab.methods.base import Method
 from embedlab.nn.layers import glorot, new_attention, new_linear
 from embedlab.progress import SILENT
+from embedlab.runs.origin import Origin
 from embedlab.tasks.base import Split
 from embedlab.tasks.classify import Classify, labels_of
 
@@ -130,14 +131,13 @@ def micro_f1(method: Method, splits: Iterable[Split]) -> str:
 
 
 def graph_named(name: str) -> Graph:
-    """A dataset, a folder with edges.csv.gz and nodes.csv.gz, or the like of `planted:nodes=900,degree=6`."""
+    """A GRAPH as on the command line, a folder with edges.csv.gz and nodes.csv.gz, or `two-classes`."""
     if (edges := Path(name, "edges.csv.gz")).exists():
         return read_graph(edges, nodes=edges.with_name("nodes.csv.gz"), label="label")
-    if not name.startswith("planted:"):
-        return load(name)
-    return Planted.of(
-        dict(setting.split("=") for setting in name.removeprefix("planted:").split(","))
-    ).build()
+    if name == "two-classes":
+        graph = Planted(nodes=1000, communities=50, degree=32, mixing=0.75).build()
+        return replace(graph, nodes=graph.nodes.assign(community=graph.nodes["community"] % 2))
+    return Origin.named(name, None, None, {}).load()
 
 
 def main() -> None:

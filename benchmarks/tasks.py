@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -25,7 +26,7 @@ VALUES = (0.25, 0.5, 1, 2, 4)
 LOOP = Contender("PecanPy", "pecanpy_sweep.py", (*PEERS["pecanpy"].requirements, "scikit-learn"))
 
 
-def scores(_: list[str]) -> Rows:
+def scores(options: argparse.Namespace) -> Rows:
     for name, task in (("cora", Link()), ("facebook-tvshow", Link()), ("football", Cluster())):
         graph = load(name)
         board = score(graph, [Run(graph, configure("deepwalk"))], task)
@@ -38,7 +39,7 @@ def scores(_: list[str]) -> Rows:
         }
 
 
-def calibration(_: list[str]) -> Rows:
+def calibration(options: argparse.Namespace) -> Rows:
     """A fifth of lastfm-asia's labels are blanked and predicted by HopGAT."""
     graph = load("lastfm-asia")
     blank = np.random.default_rng(1).permutation(graph.n_nodes)[: graph.n_nodes // 5]
@@ -55,7 +56,7 @@ def calibration(_: list[str]) -> Rows:
         }
 
 
-def sweep(_: list[str]) -> Rows:
+def sweep(options: argparse.Namespace) -> Rows:
     """Ours also scores the baselines and tests its winner, which the loop leaves out."""
     graph, task = load("cora"), Classify()
     splits = [task.split(task.seal(graph)[0], index) for index in range(task.splits)]
@@ -64,12 +65,13 @@ def sweep(_: list[str]) -> Rows:
     with store.caching(False):
         ours = [row.mean("micro_f1") for row in run_sweep(plan).validation.values()]
     seconds = time.perf_counter() - started
+    cells = list(product(VALUES, VALUES))[:: options.peer_step]
     known = np.array([labels_of(split.visible).labelled for split in splits])
     held = np.array([split.held_out for split in splits])
-    theirs = LOOP.measure(graph, {"values": VALUES}, labels=labels_of(graph).codes, known=known, held=held)
+    theirs = LOOP.measure(graph, {"cells": cells}, labels=labels_of(graph).codes, known=known, held=held)
     for name, taken, found in (
         ("embedlab", seconds, ours),
-        ("PecanPy, scikit-learn", theirs.seconds, theirs.output),
+        ("PecanPy, scikit-learn", theirs.seconds * len(plan.cells) / len(cells), theirs.output),
     ):
         yield {
             "5 by 5 sweep on cora": name,
@@ -79,9 +81,9 @@ def sweep(_: list[str]) -> Rows:
         }
 
 
-def recommendation(graphs: list[str]) -> Rows:
+def recommendation(options: argparse.Namespace) -> Rows:
     """The winner of a 60 s race, and every method at its defaults, on the usual five splits."""
-    for name in graphs:
+    for name in options.graphs:
         graph, task, started = load(name), Classify(), time.perf_counter()
         with store.caching(False):
             result = race(graph, task, budget=60)
@@ -107,9 +109,10 @@ def main() -> None:
     parser.add_argument(
         "--graphs", nargs="+", default=["cora", "lastfm-asia", "airports-usa"], help="to race on"
     )
+    parser.add_argument("--peer-step", type=int, default=1, help="time every Nth cell of the peer, and scale up")
     options = parser.parse_args()
     for name in options.parts:
-        print(markdown(list(PARTS[name](options.graphs))), end="\n\n", flush=True)
+        print(markdown(list(PARTS[name](options))), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

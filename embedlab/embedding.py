@@ -10,7 +10,6 @@ import pandas as pd
 
 from embedlab.graph import counted, row_of_id
 from embedlab.spaces import COSINE, Space
-from embedlab.spaces import unit_rows as unit_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,6 +4,7 @@ import dataclasses
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from numbers import Real
 from typing import Any, ClassVar, Self, dataclass_transform
 
@@ -137,6 +138,7 @@ class Settings:
             object.__setattr__(self, name, declared.parse(getattr(self, name)))
 
     @classmethod
+    @cache
     def params(cls) -> dict[str, Param]:
         """The declarations. A subclass changes only a default by writing `dim: int = 64`."""
         declared = {

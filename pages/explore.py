@@ -5,7 +5,7 @@ import streamlit as st
 from embedlab.ui.colours import colour_picker
 from embedlab.ui.downloads import run_downloads
 from embedlab.ui.jobs import waiting_space
-from embedlab.ui.maps import current_picture, map_notes, projection_picker, show_maps
+from embedlab.ui.maps import current_picture, map_notes, projection_picker, show_maps, start_picture
 from embedlab.ui.methods import run_picker
 from embedlab.ui.nodes import node_search, side_panel
 from embedlab.ui.views.compare import keep_button
@@ -13,6 +13,7 @@ from embedlab.ui.views.explore import explore_panels, findings, score_line
 
 HEIGHT = "max(380px, 100vh - 235px)"
 
+start_picture()
 with st.sidebar:
     run = run_picker()
 

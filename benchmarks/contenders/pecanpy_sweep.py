@@ -22,4 +22,4 @@ def cell(p: float, q: float) -> float:
     return float(np.mean(scores))
 
 
-job.timed(lambda: np.array([cell(p, q) for p in job.settings["values"] for q in job.settings["values"]]))
+job.timed(lambda: np.array([cell(p, q) for p, q in job.settings["cells"]]))

@@ -16,7 +16,7 @@ from embedlab.tasks.base import Task
 @recipe_options
 @computing_options
 @json_option
-@graph_argument()
+@graph_argument
 def command(origin: Origin, methods: tuple[str, ...], task: Task, recipe: Recipe, as_json: bool) -> None:
     """Print the tables of the Compare page. Those about nodes set the first method against the second."""
     configured, graph = configure_all(methods, recipe.settings, recipe.preset), load(origin)

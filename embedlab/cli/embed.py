@@ -22,7 +22,7 @@ from embedlab.runs.origin import Origin
 @recipe_options
 @computing_options
 @json_option
-@graph_argument()
+@graph_argument
 def command(
     origin: Origin,
     name: str | None,

@@ -20,7 +20,7 @@ from embedlab.tasks.base import Task
 @computing_options
 @table_option
 @json_option
-@graph_argument()
+@graph_argument
 def command(
     origin: Origin,
     methods: tuple[str, ...],

@@ -10,7 +10,7 @@ from embedlab.tasks.statistics import statistics
 
 @click.command("info")
 @json_option
-@graph_argument()
+@graph_argument
 def command(origin: Origin, as_json: bool) -> None:
     """Describe GRAPH: a file or a dataset's name."""
     figures = statistics(load(origin))

@@ -1,6 +1,6 @@
 """Options that commands share. Most are generated from parameter declarations."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,14 @@ from embedlab.cli.output import ProgressBar, say
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.io import ReadOptions
+from embedlab.io.archive import is_workspace
 from embedlab.io.exports import TABLE_FORMATS, format_of
 from embedlab.params import Param
 from embedlab.runs.origin import Origin
+from embedlab.runs.workspace import Workspace
+from embedlab.runs.workspace_file import read_workspace
 
-Command = Callable[..., None]
+Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
@@ -49,25 +52,20 @@ def given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def graph_argument(required: bool = True) -> Decorator:
+def graph_argument(command: Command) -> Command:
     """GRAPH and the options for reading it, handed to the command as one `origin`."""
 
-    def apply(command: Command) -> Command:
-        @wraps(command)
-        def with_origin(graph: str | None, nodes: str | None, features: str | None, **others: Any) -> None:
-            options = given({name: others.pop(name) for name in ReadOptions.params()})
-            if graph is None and (options or nodes or features):
-                raise EmbedlabError("These options describe a graph. Name it too: a file or a dataset.")
-            command(origin=None if graph is None else Origin.named(graph, nodes, features, options), **others)
+    @wraps(command)
+    def with_origin(graph: str, nodes: str | None, features: str | None, **others: Any) -> Any:
+        options = given({name: others.pop(name) for name in ReadOptions.params()})
+        return command(origin=Origin.named(graph, nodes, features, options), **others)
 
-        return stacked(
-            click.argument("graph", required=required),
-            click.option("--nodes", metavar="FILE", help="A table of node names, labels and other columns."),
-            click.option("--features", metavar="FILE", help="Features of the nodes."),
-            declared_options(ReadOptions.params().values()),
-        )(with_origin)
-
-    return apply
+    return stacked(
+        click.argument("graph"),
+        click.option("--nodes", metavar="FILE", help="A table of node names, labels and other columns."),
+        click.option("--features", metavar="FILE", help="Features of the nodes."),
+        declared_options(ReadOptions.params().values()),
+    )(with_origin)
 
 
 def load(origin: Origin) -> Graph:
@@ -75,6 +73,19 @@ def load(origin: Origin) -> Graph:
         graph = origin.load(progress)
     say(graph.report)
     return graph
+
+
+def workspace_from(words: Sequence[str]) -> Workspace:
+    """The workspace that GRAPH and its options name, or a new one on that graph."""
+
+    @click.command()
+    @graph_argument
+    def opened(origin: Origin) -> Workspace:
+        return (
+            read_workspace(origin.source) if is_workspace(origin.source) else Workspace(load(origin), origin)
+        )
+
+    return opened.main(list(words), "embedlab app", standalone_mode=False)
 
 
 def check_output(output: Path, origin: Origin) -> None:

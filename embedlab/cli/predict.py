@@ -22,7 +22,7 @@ from embedlab.tasks.base import Task
 @recipe_options
 @computing_options
 @json_option
-@graph_argument()
+@graph_argument
 def command(
     origin: Origin,
     method: str,

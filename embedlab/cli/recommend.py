@@ -16,7 +16,7 @@ from embedlab.tasks.base import Task
 @seed_option
 @computing_options
 @json_option
-@graph_argument()
+@graph_argument
 def command(origin: Origin, budget: float, task: Task, seed: int, as_json: bool) -> None:
     """Race the methods that suit GRAPH on validation data, and test the winner beside the baselines."""
     graph = load(origin)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 from jinja2 import Template
-from plotly.offline import get_plotlyjs
 
 from embedlab.figures.colours import Colouring
 from embedlab.figures.confusion import confusion_figure, drawable_confusion
@@ -44,5 +43,5 @@ def report_page(pictures: Sequence[Picture], colouring: Colouring, board: Scoreb
         runs=[
             (each, None if each.run.method.precomputed else python_for(each.run, origin)) for each in pictures
         ],
-        library=get_plotlyjs(),
+        library=files("plotly").joinpath("package_data/plotly.min.js").read_text("utf-8"),
     )

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -16,6 +17,8 @@ from embedlab.kernels.forces import repulsion
 from embedlab.kernels.threads import CORES, thread_count
 from embedlab.progress import SILENT, Progress
 
+held_back = threading.Event()
+"""Set by the app while its first page loads, with which importing UMAP would compete."""
 _one_at_a_time = threading.Lock()
 
 
@@ -51,7 +54,7 @@ def run_umap(
             b=b,
             gamma=1.0,
             negative_sample_rate=5,
-            n_epochs=120 if 500 < size <= 1024 else 250,  # Its kernel for up to 1,024 points is slower.
+            n_epochs=100 if 500 < size <= 1024 else 250,  # Its kernel for up to 1,024 points is slower.
             init=start,
             random_state=random,
             metric="cosine",
@@ -67,6 +70,9 @@ def run_umap(
 
 def wait_until_compiled(progress: Progress) -> None:
     """Compile in another process: in this one it would stall every page and every other kernel."""
+    while held_back.is_set():
+        progress.update(0, "Loading UMAP")
+        time.sleep(0.05)
     if _compiled_marker().exists():
         return
     while _compiler().poll() is None:

@@ -24,7 +24,7 @@ class Job(Progress, Generic[Result]):
         self.started = time.monotonic()
         self._first_report: tuple[float, float] | None = None
         self._cancelled = False
-        self._ended = threading.Event()
+        self._ended, self._news = threading.Event(), threading.Event()
         threading.Thread(target=self._run, args=(work,), name="job", daemon=True).start()
 
     @property
@@ -57,6 +57,10 @@ class Job(Progress, Generic[Result]):
         """Whether the work ended in time."""
         return self._ended.wait(seconds)
 
+    def wait_for_news(self, seconds: float) -> None:
+        """Wait until there is a first result to show, or an end."""
+        self._news.wait(seconds)
+
     def cancel(self) -> None:
         if self.running:
             self._cancelled = True
@@ -64,6 +68,7 @@ class Job(Progress, Generic[Result]):
     def publish(self, result: Result) -> None:
         self.result = result
         self._published += 1
+        self._news.set()
 
     def update(self, fraction: float, stage: str) -> None:
         if self._cancelled:
@@ -87,3 +92,4 @@ class Job(Progress, Generic[Result]):
             self.error = f"This failed through a fault in embedlab ({error!r}). The terminal has the details."
         finally:
             self._ended.set()
+            self._news.set()

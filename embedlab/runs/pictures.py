@@ -18,8 +18,8 @@ from embedlab.runs.store import Record
 from embedlab.spaces import POINCARE_BALL
 
 DISK = "Poincaré disk"
-FIRST_PREVIEW_SECONDS = 0.7
-PREVIEW_EVERY_SECONDS = 1.5
+FIRST_PREVIEW_SECONDS = 0.4
+PREVIEW_EVERY_SECONDS = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +48,7 @@ def map_of(run: Run, projection: Projection, progress: Progress = SILENT) -> Map
         flat = projection.project(run.embedding(progress), progress)
         return Record({"points": flat.points}, {"notes": flat.notes})
 
-    record = store.cached(
-        store.key_of("map", run.key, projection.name, projection.values()), compute, progress
-    )
+    record = store.cached(_map_key(run, projection), compute, progress)
     return Map(record.arrays["points"], tuple(record.facts["notes"]))
 
 
@@ -84,7 +82,8 @@ def picture_of(
         notes=embedding.notes,
         losses=embedding.losses,
     )
-    publish(waiting)
+    if not store.has(_map_key(run, projection)):
+        publish(waiting)
     flat = map_of(run, projection, progress.part(share, 1))
     notes = (*embedding.notes, *flat.notes)
     return replace(waiting, points=flat.points, title=projection.title, finished=True, notes=notes)
@@ -107,6 +106,10 @@ def pictures_of(
         done = with_next(picture_of(run, projection, part, lambda preview: publish(with_next(preview))))
         publish(done)
     return done
+
+
+def _map_key(run: Run, projection: Projection) -> str:
+    return store.key_of("map", run.key, projection.name, projection.values())
 
 
 def _sketch(vectors: np.ndarray, placed: np.ndarray) -> np.ndarray:

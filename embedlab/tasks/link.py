@@ -53,7 +53,7 @@ class EdgeTask(Task):
 
     def unfair_to(self, method: Method) -> str | None:
         if method.precomputed:
-            return f"{method.title} was made elsewhere and may have seen every edge, so none can be held out."
+            return f"What {method.title} was given may have seen every edge, so none can be held out."
         return None
 
     @property

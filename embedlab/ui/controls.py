@@ -127,11 +127,13 @@ def settings_form(
     variant = type(workspace.settings(kind))
     for each in variant.main_params():
         knob(f"{kind.name}.{each.name}", each, exact, offers=offers)
-    with st.expander("More settings"):
-        for each in variant.params().values():
-            if not each.main:
-                knob(f"{kind.name}.{each.name}", each, exact, False, offers)
-        if more:
-            more()
-        st.toggle("Type exact values", **bound(f"exact {kind.name}", False))
+    fold = st.expander("More settings", key=f"more of {kind.name}", on_change="rerun")
+    if fold.open:
+        with fold:
+            for each in variant.params().values():
+                if not each.main:
+                    knob(f"{kind.name}.{each.name}", each, exact, False, offers)
+            if more:
+                more()
+            st.toggle("Type exact values", **bound(f"exact {kind.name}", False))
     return workspace.settings(kind)

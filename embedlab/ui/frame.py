@@ -12,11 +12,12 @@ from embedlab.graph import counted
 from embedlab.runs.jobs import Job
 from embedlab.runs.run import Run
 from embedlab.ui import launch, session
+from embedlab.ui.assets import STATIC, run_script
 from embedlab.ui.links import follow_link, link_button
-from embedlab.ui.plot import STATIC
 from embedlab.ui.text import duration, notice
 
 POLL_SECONDS = 0.25
+LARGE_NODES = 5000
 
 
 def page_path(name: str) -> str:
@@ -31,9 +32,8 @@ def show(menu: Mapping[str, Sequence[str]]) -> None:
         name: st.Page(page_path(name), title=name.capitalize(), default=name == names[0]) for name in names
     }
     chosen = st.navigation(list(pages.values()), position="hidden")
-    st.set_page_config(f"{chosen.title} · embedlab", str(STATIC / "icon.svg"), "wide", 310)
+    st.set_page_config(f"{chosen.title} · embedlab")
     st.logo(str(STATIC / "logo.svg"), icon_image=str(STATIC / "icon.svg"), size="large")
-    st.html(f"<style>{(STATIC / 'app.css').read_text('utf-8')}</style>")
     # Streamlit's own menu would fold each group into a drop-down list, or take half of the sidebar.
     with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
         for title, group in menu.items():
@@ -43,19 +43,20 @@ def show(menu: Mapping[str, Sequence[str]]) -> None:
                     key="current-page" if pages[name] is chosen else f"to-{name}", width="content"
                 ):
                     st.page_link(pages[name])
+    launch.warm_up()
     here = session.begin_page()
     status = st.sidebar.container(key="status")
+    with status:
+        run_script(f"document.cookie = '{session.COOKIE}={here.visitor}; path=/; SameSite=Strict'")
     follow_link(here)
     try:
         chosen.run()
     except EmbedlabError as error:
         notice(error)
+    pace = POLL_SECONDS * (1 if here.graph.n_nodes < LARGE_NODES else 2)
     with status:
         # The status comes last, because only now is it known what the page has started.
-        st.fragment(_status, run_every=POLL_SECONDS if here.running or here.outdated else None)([False])
-        cookie = f"{session.COOKIE}={here.visitor}; path=/; SameSite=Strict"
-        st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
-    launch.warm_up()
+        st.fragment(_status, run_every=pace if here.running or here.outdated else None)([False])
 
 
 def open_in_explore(run: Run) -> None:

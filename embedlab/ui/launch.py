@@ -1,6 +1,8 @@
 """Starting the server. Nothing heavy is imported here, so that the port opens at once."""
 
+import gc
 import socket
+import sys
 import threading
 from functools import cache
 from importlib import import_module
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 ADDRESS = "127.0.0.1"
 FIRST_DATASET = "karate"
 UPLOAD_MEGABYTES = 1024
+FIRST_PICTURE_SECONDS = 2.5
 OPTIONS = {
     "server.address": ADDRESS,
     "server.headless": True,
@@ -44,8 +47,11 @@ def serve(first: "Workspace | None", port: int | None, open_browser: bool) -> No
     _first = first
     port = _free_port(port)
 
+    gc.disable()  # Until `_announce` is done: importing makes many objects and no garbage.
     from streamlit.web import bootstrap
 
+    # A page waits this long for the GIL each time that it lets go of it while a job is busy in Python.
+    sys.setswitchinterval(0.0005)
     options = {name.replace(".", "_"): value for name, value in (OPTIONS | {"server.port": port}).items()}
     bootstrap.load_config_options(options)
     threading.Thread(target=_announce, args=(port, open_browser), daemon=True).start()
@@ -63,15 +69,15 @@ def first_workspace() -> "Workspace":
 
 @cache
 def warm_up() -> None:
-    """Once the first page is out, load what the first click will need."""
+    """When the first visitor arrives: load UMAP, but only once their first picture has been drawn."""
+    from embedlab.projection import umap_runner
 
     def load() -> None:
-        from embedlab.projection.umap_runner import load_umap
+        umap_runner.held_back.clear()
+        umap_runner.load_umap()
 
-        load_umap()
-        import_module("sklearn.ensemble")
-
-    timer = threading.Timer(0.3, load)
+    umap_runner.held_back.set()
+    timer = threading.Timer(FIRST_PICTURE_SECONDS, load)
     timer.daemon = True
     timer.start()
 
@@ -99,7 +105,10 @@ def _announce(port: int, open_browser: bool) -> None:
     print(f"embedlab is at {address} (Ctrl+C stops it)", flush=True)
     if open_browser:
         webbrowser.open(address)
-    # The browser takes a second to start, which is time enough for these.
-    first_workspace()
-    import_module("embedlab.methods").registry()
-    import_module("embedlab.ui.views.explore")
+    # The browser takes a second or two to start, which is time enough for these.
+    try:
+        import_module("embedlab.ui.views.explore")
+        import_module("embedlab.methods").registry()
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -8,6 +8,7 @@ from embedlab.figures.colours import Colouring
 from embedlab.figures.maps import Highlight, Panel, columns_for, map_figure, rows_for
 from embedlab.graph import Graph
 from embedlab.projection import PROJECTIONS, Projection, Umap
+from embedlab.runs.jobs import Job
 from embedlab.runs.pictures import Picture, picture_of
 from embedlab.runs.run import Run
 from embedlab.ui import session
@@ -47,13 +48,29 @@ def is_small(graph: Graph) -> bool:
     return graph.n_nodes <= NETWORK_BESIDE_NODES and graph.n_edges <= NETWORK_BESIDE_EDGES
 
 
+def start_picture() -> None:
+    """Set the current run going, so that it does not wait for the widgets to be drawn."""
+    here = session.current()
+    here.turn_to(here.workspace.run)
+    _picture_job(here.workspace.run, chosen_projection(), patience=0)
+
+
+def _picture_job(run: Run, projection: Projection, patience: float, whole: bool = False) -> Job[Picture]:
+    return session.current().job(
+        "map",
+        (run.key, projection),
+        run.title,
+        lambda job: picture_of(run, projection, job, job.publish),
+        patience,
+        whole,
+    )
+
+
 def current_picture(run: Run, projection: Projection) -> Picture | None:
     """The best picture of `run` so far, turned to match the one before; or that one, until there is any."""
     here = session.current()
-    key = (run.key, projection)
-    instant = run.graph.n_nodes <= INSTANT_NODES and (here.shown is None or here.shown.finished)
-    patience = (INSTANT_SECONDS if here.shown else 0.5) if instant else 0.15
-    job = here.job("map", key, run.title, lambda job: picture_of(run, projection, job, job.publish), patience)
+    instant = run.graph.n_nodes <= INSTANT_NODES and here.shown is not None and here.shown.finished
+    job = _picture_job(run, projection, INSTANT_SECONDS if instant else 1.0, whole=instant)
     job_outcome(job)
     if job.result is not None:
         here.shown = job.result.facing(

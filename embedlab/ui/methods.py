@@ -20,12 +20,13 @@ def run_picker() -> Run:
     workspace = session.current().workspace
     graph = workspace.graph
     session.current().turn_to(workspace.run)
-    methods = {name: workspace.settings(kind) for name, kind in registry().items()} | workspace.imported
+    methods = {**registry(), **workspace.imported}
     titles = {
         name: f"{method.title} · {method.family.removeprefix(NEIGHBOURHOODS)}"
         for name, method in methods.items()
     }
-    method = methods[choose("Method", "method", titles, FIRST_METHOD, label_visibility="collapsed")]
+    choose("Method", "method", titles, FIRST_METHOD, label_visibility="collapsed")
+    method = workspace.run.method
     if method.precomputed:
         small_print([method.idea])
         return workspace.run

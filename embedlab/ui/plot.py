@@ -1,14 +1,12 @@
 """The component that draws every figure. Unlike `st.plotly_chart`, it keeps its zoom and links panels."""
 
 from collections.abc import Callable
-from importlib.resources import files
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
 from embedlab.figures.style import Figure, to_json
+from embedlab.ui.assets import STATIC, library_address
 
-STATIC = files("embedlab.ui") / "static"
 _SOURCES = {kind: (STATIC / f"plot.{kind}").read_text("utf-8") for kind in ("html", "js")}
 
 
@@ -30,14 +28,12 @@ def plot(
         if on_pick and (event := st.session_state[name].get("picked")):
             on_pick(event["how"], event["values"])
 
-    # Declaring Plotly's own folder as a component has the server hand out its script, offline.
-    folder = declare_component("plotly", path=str(files("plotly") / "package_data"))
     data = {
         "figure": to_json(figure),
         "height": height or f"{figure['layout']['height']}px",
         "name": name,
         "shows": shows,
-        "library": f"component/{folder.name}/plotly.min.js",
+        "library": library_address(),
     }
     component = st.components.v2.component(
         "plot", html=_SOURCES["html"], js=_SOURCES["js"], isolate_styles=False

@@ -1,9 +1,11 @@
 """Scores on a page: choosing a task, getting them, and listing them."""
 
+import time
 from collections.abc import Sequence
 
 import streamlit as st
 
+from embedlab.runs.jobs import Job
 from embedlab.runs.run import Run
 from embedlab.runs.scoreboard import Scoreboard
 from embedlab.runs.scoring import score
@@ -25,12 +27,19 @@ def task_picker() -> Task:
         return settings_form(kind)
 
 
-def current_scores(runs: Sequence[Run], task: Task, patience: float = 0.15) -> Scoreboard | None:
-    """The scores so far. More splits fill in as the job goes on."""
+def current_scores(
+    runs: Sequence[Run], task: Task, patience: float = 0.15, delay: float = 0
+) -> Scoreboard | None:
+    """The scores so far. More splits fill in as the job, which starts after `delay` seconds, goes on."""
     here = session.current()
     graph = here.graph
     key = (tuple(run.key for run in runs), task, graph.label_fingerprint)
-    job = here.job("scores", key, "Scoring", lambda job: score(graph, runs, task, job, job.publish), patience)
+
+    def work(job: Job[Scoreboard]) -> Scoreboard:
+        time.sleep(delay)
+        return score(graph, runs, task, job, job.publish)
+
+    job = here.job("scores", key, "Scoring", work, patience)
     job_outcome(job)
     return job.result
 

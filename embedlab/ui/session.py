@@ -3,6 +3,7 @@
 import re
 import secrets
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -88,14 +89,23 @@ class Session:
             self.after_opening()
 
     def job(
-        self, slot: str, key: object, title: str, work: Callable[[Job[Result]], Result], patience: float = 0.1
+        self,
+        slot: str,
+        key: object,
+        title: str,
+        work: Callable[[Job[Result]], Result],
+        patience: float = 0.1,
+        whole: bool = True,
     ) -> Job[Result]:
-        """The job for `key`, started if need be. Quick work ends within `patience`, and needs no redraw."""
+        """The job for `key`, started if need be.
+
+        To save a redraw, a new job gets `patience` seconds to end or, if not wanted `whole`, to publish.
+        """
         job = self.jobs.get(slot)
         if job is None or job.key != key or (job.cancelled and job not in self.stopped):
             self.drop(slot)
             job = self.jobs[slot] = Job(key, title, work)
-            job.wait(patience)
+        (job.wait if whole else job.wait_for_news)(max(job.started + patience - time.monotonic(), 0))
         self.seen[job] = job.state
         return job
 

@@ -88,7 +88,7 @@ class Visitor:
         self.switch("Catalogue")
         self.choose("Dataset", name)
         self.settle()
-        self.page.get_by_role("button", name=re.compile("^Open$|and open$")).click()
+        self.page.get_by_test_id("stSidebar").get_by_test_id("stBaseButton-primary").click()
         self.page.wait_for_selector(f".open-graph b:text-is('{name}')")
 
     def upload(self, place, name, data):

@@ -160,7 +160,8 @@ def other_values(declared, current):
 
 def test_every_parameter_has_an_effect(method):
     """On its own, or once one switch or choice, perhaps with full training, has brought it into play."""
-    params, start = method.params(), quick(method).values()
+    params = method.params()
+    start = {name: getattr(quick(method), name) for name in params}
     switches = [
         {name: value}
         for name, declared in params.items()

@@ -1,6 +1,7 @@
 """HopGAT's steps against their definitions, and its attention against misleading edges."""
 
 from collections import Counter
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -95,13 +96,12 @@ def misleading_shares(embedding, graph):
     ]
 
 
-def test_with_labels_attention_discounts_misleading_edges_and_beats_itself_frozen_on_few_walks():
-    """With the default 20 walks the plain mean is steadier, and the gain is too small for two splits."""
-    graph, task, gains = Planted(nodes=1000, communities=20, degree=40, mixing=0.8).build(), Classify(), []
+def test_with_labels_attention_discounts_misleading_edges_and_beats_itself_frozen():
+    """Two classes of many small communities: the misleading edges can swing a vote, and can be told apart."""
+    graph, task, gains = Planted(nodes=1000, communities=50, degree=32, mixing=0.75).build(), Classify(), []
+    graph = replace(graph, nodes=graph.nodes.assign(community=graph.nodes["community"] % 2))
     for split in task.split(graph, 0), task.split(graph, 1):
-        free, frozen = (
-            HopGAT(use_labels=True, attention=on, walks=10).embed(split.visible) for on in (True, False)
-        )
+        free, frozen = (HopGAT(use_labels=True, attention=on).embed(split.visible) for on in (True, False))
         learned, plain = misleading_shares(free, graph)
         assert learned < plain - 0.05
         better, worse = (task.score(split, each, SILENT).metrics["micro_f1"] for each in (free, frozen))

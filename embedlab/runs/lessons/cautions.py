@@ -41,7 +41,7 @@ def centred_on(disk: np.ndarray, row: int) -> np.ndarray:
     return np.column_stack([moved.real, moved.imag])
 
 
-def leaks(graph: Graph) -> pd.DataFrame:
+def leaks(graph: Graph, seed: int = 0) -> pd.DataFrame:
     """Two scores done properly, and with the embedding made before the split."""
     trials = {
         "Hidden edges, by DeepWalk (AUC)": (
@@ -56,7 +56,7 @@ def leaks(graph: Graph) -> pd.DataFrame:
     rows = []
     for title, (method, task) in trials.items():
         for leaky in (False, True):
-            scores, metric = _scores(Run(graph, method), task, leaky), next(iter(task.metrics))
+            scores, metric = _scores(Run(graph, method, seed), task, leaky), next(iter(task.metrics))
             rows.append(
                 {"test": title, "leaky": leaky, "mean": scores.mean(metric), "std": scores.std(metric)}
             )

@@ -155,7 +155,7 @@ class Doubt(Lesson):
     mixing: float = param(
         0.5, "The share of edges between the four groups.", high=1, stops=(0.1, 0.3, 0.5, 0.75)
     )
-    seed: int = param(0, "The random seed of the maps.", high=1000, stops=tuple(range(10)))
+    seed: int = param(0, "The random seed of the maps, or of the methods.", high=1000, stops=tuple(range(10)))
 
     @property
     def origin(self) -> Origin:
@@ -171,7 +171,9 @@ class Doubt(Lesson):
         graph = board.graph
         key = (self, graph.fingerprint)
         if self.view == "leak":
-            if (scores := finished("lesson", key, "Scoring", lambda _: cautions.leaks(graph))) is not None:
+            if (
+                scores := finished("lesson", key, "Scoring", lambda _: cautions.leaks(graph, self.seed))
+            ) is not None:
                 plot(leak_figure(scores), "leak", HEIGHT)
         elif panels := finished(
             "lesson", key, "Mapping", lambda job: self._panels(Run(graph, self.method), job)

@@ -6,7 +6,8 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   const plot = frame.querySelector(".plot");
   frame.style.height = data.height;
   frame.latest = { data, report: (how, values) => setTriggerValue("picked", { how, values }) };
-  await loadPlotly(data.library);
+  while (!window.embedlabPlotly) await new Promise(requestAnimationFrame); // load.js is about to run.
+  await window.embedlabPlotly;
 
   const ink = getComputedStyle(frame).getPropertyValue("--st-text-color");
   if (frame.latest.data !== data || (frame.drawn === data.figure && frame.ink === ink)) return;
@@ -29,12 +30,6 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   setTimeout(() => frame.classList.remove("gliding"), 500);
   frame.dataset.shows = data.shows;
   if (first) listen(frame, plot);
-}
-
-function loadPlotly(url) {
-  return (window.embedlabPlotly ??= new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("script"), { src: url, onload, onerror }));
-  }));
 }
 
 function inked(figure, ink) {

@@ -23,6 +23,7 @@ from embedlab.ui.text import plain
 
 # Without labels, a score means embedding again and again, which is not done unasked beyond this.
 MOST_UNASKED_SECONDS = 5
+DRAWING_SECONDS = 0.5
 
 
 def explore_panels(graph: Graph, picture: Picture) -> list[Panel]:
@@ -43,7 +44,7 @@ def explore_panels(graph: Graph, picture: Picture) -> list[Panel]:
 
 
 def score_line(run: Run, ready: bool) -> None:
-    """One honest line under the map. Scoring waits until the map is `ready`, so as not to slow it."""
+    """One honest line under the map. Scoring waits until the map is `ready` and drawn."""
     task = session.current().workspace.settings(usual_task(run.graph))
     repeats = not isinstance(task, Classify) or run.method.uses_labels
     if task.obstacle(run.graph) or obstacle(run, task):
@@ -51,7 +52,7 @@ def score_line(run: Run, ready: bool) -> None:
     if repeats and task.cost(run.method, run.graph) > MOST_UNASKED_SECONDS:
         st.page_link(page_path("evaluate"), label="Score it on held-out data", icon=":material/fact_check:")
         return
-    board = current_scores([run], task, patience=0.02) if ready else None
+    board = current_scores([run], task, patience=0, delay=DRAWING_SECONDS) if ready else None
     text = "<b>…</b>"
     if board is not None:
         scores, baseline = board.runs[0], board.best(board.baselines)

@@ -37,8 +37,9 @@ def study_views(edition: Edition) -> dict[str, Callable[[], None]]:
     """The quick edition starts by itself; the full one waits to be asked."""
     slot, findings = f"{STUDY} {edition.name}", None
     if edition.name == "quick" or asked_for(slot, edition.name, "Run the full study"):
-        work = lambda job: run_study(edition, progress=job, publish=job.publish)  # noqa: E731
-        findings = growing(slot, edition.name, "Study", work)
+        findings = growing(
+            slot, edition.name, "Study", lambda job: run_study(edition, progress=job, publish=job.publish)
+        )
     return {part.title: partial(_part, name, (findings or {}).get(name)) for name, part in PARTS.items()}
 
 
