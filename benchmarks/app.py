@@ -106,7 +106,7 @@ def lessons(browser: Browser, home: str) -> Iterator[Row]:
         for number, lesson in enumerate(LESSONS, 1):
             visitor.page.wait_for_selector(f".st-key-lesson-{number} [data-shows]")
             waits = {}
-            for name, declared in sorted(lesson.params().items(), key=lambda pair: bool(pair[1].choices)):
+            for name, declared in sorted(lesson.params().items(), key=lambda pair: pair[0] == "view"):
                 visitor.settle()
                 if declared.choices:
                     other = next(choice for choice in declared.choices if choice != declared.default)

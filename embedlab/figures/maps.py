@@ -111,7 +111,7 @@ def _group_trace(
         "customdata": group.rows,
         "text": [literal(name, 60) + shown[caption] for name, caption in zip(names, captions, strict=True)],
         "hoverinfo": "text",
-        "selected": {"marker": {"opacity": 1, "size": max(size, 6)}},
+        "selected": {"marker": {"opacity": 1, "size": max(size + 2, 7 if len(highlight.rows) < 500 else 0)}},
         "unselected": {"marker": {"opacity": float(np.clip(3.5 / graph.n_nodes**0.5, 0.04, 0.25))}},
     }
     if len(highlight.rows):

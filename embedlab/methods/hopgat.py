@@ -16,7 +16,7 @@ from embedlab.methods.neural import FAMILY, Answers, attention_extras, too_many_
 from embedlab.methods.walking import WalkMethod
 from embedlab.nn.hop_networks import HopClassifier, HopMean
 from embedlab.nn.hops import Surroundings
-from embedlab.nn.layers import Dropout, Sparse, Weights, times
+from embedlab.nn.layers import Dropout, Sparse, Weights
 from embedlab.nn.primitives import Tensor
 from embedlab.nn.training import Adam, train
 from embedlab.params import param
@@ -144,10 +144,7 @@ class HopGAT(WalkMethod):
             weights = train(
                 weights, loss, Adam(TRUST_RATE), self.attention_epochs, progress, curve="Attention"
             )
-        attention = layer.attention(weights)
-        # A second layer, which shares the attention of the first.
-        vectors = unit_rows(times(attention, layer.vectors(weights)))
-        return vectors, attention_extras(attention, surroundings.plain)
+        return layer.vectors(weights), attention_extras(layer.attention(weights), surroundings.plain)
 
     def with_labels(
         self,

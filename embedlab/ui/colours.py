@@ -20,7 +20,11 @@ def colour_picker(run: Run) -> Colouring:
         f"{COLUMN}{name}": name for name in graph.nodes if name not in (graph.label, graph.name_column)
     }
     titles = {
-        **({"label": f"Label ({graph.label})".replace(" (label)", "")} if graph.labels else {}),
+        **(
+            {"label": "Label" if "label" in str(graph.label).lower() else f"Label ({graph.label})"}
+            if graph.labels
+            else {}
+        ),
         **{f"{LEARNED}{name}": f"{name} ({run.method.title})" for name in run.method.colourings},
         "community": "Louvain community",
         "cluster": "k-means cluster",

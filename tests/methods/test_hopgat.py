@@ -9,7 +9,6 @@ import pytest
 from scipy import sparse
 
 from embedlab.datasets.generators import Planted
-from embedlab.embedding import unit_rows
 from embedlab.kernels.visits import most_visited, richest_walks, visit_counts
 from embedlab.kernels.walks import Walker
 from embedlab.methods.gat import GAT
@@ -17,6 +16,7 @@ from embedlab.methods.hopgat import HopGAT
 from embedlab.nn.hop_networks import HopMean
 from embedlab.nn.hops import Surroundings
 from embedlab.progress import SILENT
+from embedlab.spaces import unit_rows
 from embedlab.tasks.classify import Classify
 from tests.making import graph_of
 

@@ -8,7 +8,6 @@ import pytest
 from scipy import sparse
 
 from embedlab.datasets.generators import Planted
-from embedlab.embedding import unit_rows
 from embedlab.errors import EmbedlabError
 from embedlab.kernels.sparse import Pattern
 from embedlab.kernels.walks import Walker
@@ -17,6 +16,7 @@ from embedlab.methods.gcn import Convolutions
 from embedlab.methods.graphsage import GraphSAGE
 from embedlab.nn.layers import attend, new_attention, symmetric_mean, times, with_loops
 from embedlab.progress import SILENT
+from embedlab.spaces import unit_rows
 from embedlab.tasks.classify import Classify
 from tests.making import graph_of
 
