@@ -109,7 +109,9 @@ def main() -> None:
     parser.add_argument(
         "--graphs", nargs="+", default=["cora", "lastfm-asia", "airports-usa"], help="to race on"
     )
-    parser.add_argument("--peer-step", type=int, default=1, help="time every Nth cell of the peer, and scale up")
+    parser.add_argument(
+        "--peer-step", type=int, default=1, help="time every Nth cell of the peer, and scale up"
+    )
     options = parser.parse_args()
     for name in options.parts:
         print(markdown(list(PARTS[name](options))), end="\n\n", flush=True)

@@ -83,7 +83,12 @@ class Typed:
         mutual = np.minimum(self.links, self.links.T).to_numpy()
         steps = np.argwhere(mutual).tolist()
         short = [[a, b, a] if a != b else [a, a] for a, b in steps]
-        long = [[a, b, c, b, a] for a, b in steps for c in np.flatnonzero(mutual[b]) if len({a, b, c}) == 3]
+        long = [
+            [a, b, c, b, a]
+            for a, b in steps
+            for c in np.flatnonzero(mutual[b]).tolist()
+            if len({a, b, c}) == 3
+        ]
         return [self.text(scheme) for scheme in (short + long)[:MOST_OFFERED]]
 
     def text(self, scheme: list[int]) -> str:

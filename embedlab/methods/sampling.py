@@ -1,12 +1,14 @@
 """What the methods that learn from drawn pairs share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from embedlab.graph import Graph
 from embedlab.kernels.pairs import Pairs, Trainer
 from embedlab.methods.base import Method
+from embedlab.methods.walking import WalkMethod
 from embedlab.params import param
 
 
@@ -21,14 +23,7 @@ class PairMethod(Method):
         stops=(1, 5, 10, 25, 50, 100, 200, 500),
         main=True,
     )
-    negatives: int = param(
-        5,
-        "How many random nodes are pushed away for each pair that is pulled together.",
-        low=1,
-        high=100,
-        stops=(1, 2, 5, 10, 20),
-        main=True,
-    )
+    negatives: int = replace(WalkMethod.params()["negatives"], main=True).field()
     learning_rate: float = param(
         0.05,
         "The size of the first training steps, which then shrink steadily to nothing.",

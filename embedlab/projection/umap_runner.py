@@ -93,7 +93,7 @@ def _compiled_marker() -> Path:
     spec = find_spec("umap")
     source = Path(spec.origin if spec and spec.origin else "")
     name = f"umap-{digest(str(source), source.stat().st_mtime, numba.__version__)}.compiled"
-    return Path(repulsion.stats.cache_path, name)
+    return Path(str(repulsion.stats.cache_path), name)
 
 
 @cache

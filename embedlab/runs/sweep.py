@@ -13,6 +13,7 @@ from embedlab.graph import Graph
 from embedlab.params import Value
 from embedlab.progress import SILENT, Progress
 from embedlab.runs.cluster import attempts_on_cluster
+from embedlab.runs.imported import Imported
 from embedlab.runs.run import Run
 from embedlab.runs.scoreboard import Scoreboard, Scores
 from embedlab.runs.scoring import attempt, check, final_test, score
@@ -86,6 +87,8 @@ class Sweep:
 
 
 def plan_sweep(base: Run, grid: Mapping[str, Sequence[object]], task: Task) -> Sweep:
+    if isinstance(base.method, Imported):
+        raise EmbedlabError("Vectors made elsewhere have no settings to tune. Choose a method.")
     cells = _cells(base, grid)
     check(base.graph, cells, task)
     return Sweep(cells, tuple(grid), task, {})

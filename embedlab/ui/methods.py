@@ -6,6 +6,7 @@ from html import escape
 import streamlit as st
 
 from embedlab.methods import configure, registry
+from embedlab.methods.base import Method
 from embedlab.runs.run import SEED, Run
 from embedlab.runs.workspace import FIRST_METHOD
 from embedlab.ui import session
@@ -20,7 +21,7 @@ def run_picker() -> Run:
     workspace = session.current().workspace
     graph = workspace.graph
     session.current().turn_to(workspace.run)
-    methods = {**registry(), **workspace.imported}
+    methods: dict[str, Method | type[Method]] = {**registry(), **workspace.imported}
     titles = {
         name: f"{method.title} · {method.family.removeprefix(NEIGHBOURHOODS)}"
         for name, method in methods.items()
