@@ -120,12 +120,13 @@ class Visitor:
         )
         return {row: (x, y) for row, x, y in found}
 
-    def click_on(self, figure, row, axis="x"):
+    def click_on(self, figure, row, axis="x", settle=True):
         self.page.mouse.move(*self.positions(figure, axis)[row], steps=2)
         self.page.wait_for_timeout(150)  # Plotly clicks what it has seen hovered.
         self.page.mouse.down()
         self.page.mouse.up()
-        self.settle()
+        if settle:
+            self.settle()
 
     def lit(self, figure="map"):
         script = "plot => plot._fullData.flatMap(trace => (trace.selectedpoints ?? []).map(i => trace.customdata[i]))"

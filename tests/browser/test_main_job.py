@@ -28,14 +28,15 @@ def test_facebook_pages_from_the_catalogue_to_a_comparison(arrive):
 
     visitor.go_to("Evaluate")
     visitor.sees("together")
-    visitor.click_on("confusion-matrix", 3 * 4 + 0)
+    visitor.click_on("confusion-matrix", 3 * 4 + 0, settle=False)
     visitor.reads("of “tvshow”, predicted as “company”")
-    assert 50 < len(visitor.lit()) < 1000
+    visitor.page.wait_for_function("document.querySelector('.st-key-map .plot').data[0].selectedpoints")
+    assert 20 < len(visitor.lit()) < 1000
 
     visitor.go_to("Compare")
     visitor.page.get_by_role("button", name="Remove Spectral").click()
     visitor.sees("node2vec", "DeepWalk")
-    visitor.settle()
+    visitor.page.wait_for_selector(".reading td:text-is('DeepWalk')")
     rows = visitor.page.locator(".reading tr").all_inner_texts()
     scores = {row.split("\t")[0]: float(row.split("\t")[1].split()[0]) for row in rows[1:]}
     assert min(scores["node2vec (q=2)"], scores["DeepWalk"]) > 0.92

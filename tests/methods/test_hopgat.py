@@ -98,11 +98,11 @@ def misleading_shares(embedding, graph):
 
 def test_with_labels_attention_discounts_misleading_edges_and_beats_itself_frozen():
     """Two classes of many small communities: the misleading edges can swing a vote, and can be told apart."""
-    graph, task, gains = Planted(nodes=1000, communities=50, degree=32, mixing=0.75).build(), Classify(), []
-    graph = replace(graph, nodes=graph.nodes.assign(community=graph.nodes["community"] % 2))
+    planted, task, gains = Planted(nodes=1000, communities=50, degree=32, mixing=0.75).build(), Classify(), []
+    graph = replace(planted, nodes=planted.nodes.assign(community=planted.nodes["community"] % 2))
     for split in task.split(graph, 0), task.split(graph, 1):
         free, frozen = (HopGAT(use_labels=True, attention=on).embed(split.visible) for on in (True, False))
-        learned, plain = misleading_shares(free, graph)
+        learned, plain = misleading_shares(free, planted)
         assert learned < plain - 0.05
         better, worse = (task.score(split, each, SILENT).metrics["micro_f1"] for each in (free, frozen))
         gains.append(better - worse)

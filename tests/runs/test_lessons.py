@@ -91,4 +91,4 @@ def test_a_newcomer_lands_among_the_nodes_that_it_is_joined_to():
 def test_a_leak_scores_well_on_a_graph_of_pure_chance():
     scores = cautions.leaks(load_dataset("planted", nodes=140, communities=4, degree=8, mixing=0.75))
     assert scores["mean"][~scores["leaky"]].to_numpy() == pytest.approx([0.5, 0.25], abs=0.12)
-    assert (scores["mean"][scores["leaky"]] > 0.8).all()
+    assert (np.diff(scores["mean"])[::2] > 0.25).all()

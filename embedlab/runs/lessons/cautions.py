@@ -48,10 +48,7 @@ def leaks(graph: Graph, seed: int = 0) -> pd.DataFrame:
             configure("deepwalk", {"dim": 64, "walk_length": 40, "window": 2}),
             Link(),
         ),
-        "Hidden labels, by GCN (micro-F1)": (
-            configure("gcn", {"use_features": False, "epochs": 60, "dropout": 0, "learning_rate": 0.05}),
-            Classify(),
-        ),
+        "Hidden labels, by PTE (micro-F1)": (configure("pte", {"dim": 32, "samples": 10}), Classify()),
     }
     rows = []
     for title, (method, task) in trials.items():
