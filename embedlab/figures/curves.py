@@ -84,7 +84,7 @@ def quality_time_figure(
             f" {literal(row.marked_title, 34)}" if len(rows) <= 8 or place < 3 else ""
             for place, row in enumerate(rows)
         ],
-        "textposition": "top right",
+        "textposition": [("top right", "bottom right")[place % 2] for place in range(len(rows))],
         "hovertext": [
             f"{literal(row.marked_title)}<br>{row.text(metric)} in {row.seconds:.2f} s" for row in rows
         ],

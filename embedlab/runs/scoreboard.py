@@ -1,6 +1,6 @@
 """Scores of runs and baselines on the same splits, and what can be said about them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -183,12 +183,16 @@ def with_spreads(table: pd.DataFrame) -> pd.DataFrame:
     worded = table.drop(columns=[name for name in table if name.endswith("_std") or name == "baseline"])
     for name in worded:
         if worded[name].dtype.kind in "fi":
-            worded[name] = worded[name].map(_FORMATS.get(name, _number), na_action="ignore")
+            worded[name] = _texts(table[name], _FORMATS.get(name, _number))
         if f"{name}_std" in table:
-            worded[name] += table[f"{name}_std"].map(" ± {:.3f}".format, na_action="ignore").fillna("")
+            worded[name] += _texts(table[f"{name}_std"], " ± {:.3f}".format)
     return worded.fillna("").rename(
         columns=lambda name: _TITLES.get(name, name.replace("_", " ").capitalize())
     )
+
+
+def _texts(numbers: pd.Series, worded: Callable[[float], str]) -> list[str]:
+    return ["" if pd.isna(number) else worded(number) for number in numbers.tolist()]
 
 
 def _number(value: float) -> str:

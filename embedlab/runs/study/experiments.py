@@ -58,7 +58,7 @@ Publish = Callable[[Finding], None]
 
 def maps(edition: Edition, progress: Progress, publish: Publish) -> Finding:
     def finding(pictures: list[Picture]) -> Finding:
-        rows = [{"method": each.run.marked_title, "map": " ".join(each.notes)} for each in pictures]
+        rows = [{"method": each.run.marked_title, "note": " ".join(each.notes)} for each in pictures]
         return Finding({"Maps": pd.DataFrame(rows)}, pictures=tuple(pictures))
 
     runs = _four_runs(edition.labelled(progress.part(0, 0.05)))
