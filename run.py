@@ -38,7 +38,7 @@ def main(arguments: list[str]) -> None:
         sys.exit("embedlab needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         install("[test]")
-        call(["pytest", *arguments[1:]], ROOT)
+        call(["pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:]], ROOT)
     elif arguments == ["check"]:
         install("[lint,test]")
         for check in CHECKS:

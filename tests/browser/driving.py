@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 APP = [sys.executable, "-m", "embedlab", "app"]
 # The first UMAP on a machine is compiled first.
-PATIENCE_MS = int(os.environ.get("PATIENCE_SECONDS", 300)) * 1000
+PATIENCE_MS = int(os.environ.get("PATIENCE_SECONDS", 600)) * 1000
 
 
 def launch(playwright):

@@ -35,7 +35,7 @@ QUICK = Edition(
 FULL = Edition(
     "full",
     "Full",
-    "The study on its own Facebook graphs: a download of 20 MB, then about 20 minutes on two cores.",
+    "The study on its own Facebook graphs: a download of 20 MB, then about 15 minutes on two cores.",
     _dataset("facebook-pages"),
     {name: _dataset(name) for name in published.TABLE_4},
 )
