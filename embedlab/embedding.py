@@ -54,8 +54,12 @@ class Embedding:
         return self.space.similarity(right @ left[row])
 
     def pair_similarities(self, pairs: np.ndarray) -> np.ndarray:
-        """How near the two rows of each pair are."""
-        left, right = self.factors
+        """How near the two rows of each pair are.
+
+        A node without a vector counts as the average node. As zeros it would seem to repel all others.
+        """
+        unknown = self.uninformative[:, None]
+        left, right = (np.where(unknown, each.mean(axis=0, where=~unknown), each) for each in self.factors)
         blocks = np.array_split(pairs, len(pairs) // 4096 + 1)
         products = [np.einsum("ij,ij->i", left[block[:, 0]], right[block[:, 1]]) for block in blocks]
         return self.space.similarity(np.concatenate(products))

@@ -18,6 +18,7 @@ from embedlab.runs.scoreboard import Scoreboard, Scores
 from embedlab.runs.scoring import attempt, check, final_test, obstacle, score
 from embedlab.runs.sweep import tuning_graph
 from embedlab.tasks.base import Task
+from embedlab.tasks.noise import within_noise
 
 BUDGET = Param(
     60.0,
@@ -104,12 +105,11 @@ def race(
     if not track.scores:
         raise EmbedlabError("No method can embed this graph.")
     leaders = [row.run for row in track.standings()[:LEADERS]]
-    track.try_each(
-        [each for run in leaders for each in _nearby(run) if not obstacle(each, task)], SETTINGS_END
-    )
+    varied = {each: run for run in leaders for each in _nearby(run) if not obstacle(each, task)}
+    track.try_each(list(varied), SETTINGS_END)
     track.halve(HALVING_END)
 
-    result = Race(track.standings(), track.metric, tuple(untried))
+    result = Race(track.final_standings(varied), track.metric, tuple(untried))
     clock.deadline = np.inf
     return replace(result, test=final_test(graph, [result.winner], task, clock))
 
@@ -176,6 +176,18 @@ class _Track:
         return tuple(
             sorted(self.scores.values(), key=lambda row: (-len(row.outcomes), -row.mean(self.metric)))
         )
+
+    def final_standings(self, origins: dict[Run, Run]) -> tuple[Scores, ...]:
+        """Among many settings one wins by luck, so a changed one must beat its origin beyond noise."""
+        best = self.standings()[0]
+        if (origin := origins.get(best.run)) is None:
+            return self.standings()
+        self._extend(origin, len(best.outcomes), np.inf)
+        plain = self.scores[origin.key]
+        both = best.values(self.metric), plain.values(self.metric)
+        if len(both[0]) == len(both[1]) > 1 and not within_noise(*both, self.task.overlap):
+            return self.standings()
+        return (plain, *(row for row in self.standings() if row is not plain))
 
     def try_each(self, runs: list[Run], end: float) -> list[Run]:
         """Give each run one split, the most promising first, and return those there was no time for."""

@@ -25,6 +25,7 @@ MEMORY_BYTES = 256 * 2**20
 DISK_BYTES = 4 * 2**30
 COMPUTING_CODE = (
     "graph.py",
+    "embedding.py",
     "labels.py",
     "spaces.py",
     "kernels/*.py",

@@ -71,6 +71,13 @@ def test_auc_is_the_mann_whitney_statistic_of_the_cosines():
     assert outcome.metrics["auc"] == pytest.approx(wins / linked.sum() ** 2)
 
 
+def test_a_node_without_edges_is_as_near_to_another_as_the_average_node_is():
+    network = nx.path_graph(3)
+    network.add_node(3)
+    embedding = embedding_of(graph_of(network), [[1, 0], [0, 2], [3, 0], [0, 0]])
+    assert embedding.pair_similarities(np.array([[0, 3], [3, 1], [0, 1]])) == pytest.approx([2 / 3, 1 / 3, 0])
+
+
 @pytest.mark.parametrize("scoring", OPERATORS)
 def test_all_operators_but_the_mean_see_communities(scoring):
     graph, task = communities(size=60), Link(scoring=scoring)
