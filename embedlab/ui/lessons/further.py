@@ -124,7 +124,7 @@ class Hierarchies(Lesson):
 
     @property
     def method(self) -> Method:
-        return configure("poincare", {"dim": 2, "epochs": 150, "learning_rate": 0.1, "burn_in": 50})
+        return configure("poincare", {"dim": 2, "epochs": 300, "burn_in": 50})
 
     def draw(self, board: Board) -> None:
         graph = board.graph
