@@ -6,6 +6,7 @@ from embedlab.cli.output import ProgressBar, print_tables
 from embedlab.cli.running import Recipe, computing_options, recipe_options, task_options
 from embedlab.runs.contrasts import comparison
 from embedlab.runs.origin import Origin
+from embedlab.runs.run import Run
 from embedlab.tasks import TASKS
 from embedlab.tasks.base import Task
 
@@ -21,5 +22,5 @@ def command(origin: Origin, methods: tuple[str, ...], task: Task, recipe: Recipe
     """Print the tables of the Compare page. Those about nodes set the first method against the second."""
     configured, graph = configure_all(methods, recipe.settings, recipe.preset), load(origin)
     with ProgressBar() as progress:
-        tables = comparison([recipe.run(graph, method) for method in configured], task, progress)
+        tables = comparison([Run(graph, method, recipe.seed) for method in configured], task, progress)
     print_tables(tables, as_json)

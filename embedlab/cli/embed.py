@@ -11,6 +11,7 @@ from embedlab.io.vectors import check
 from embedlab.projection import Umap
 from embedlab.runs.models import Model, check_inductive, load_model
 from embedlab.runs.origin import Origin
+from embedlab.runs.run import Run
 
 
 @click.command("embed")
@@ -45,7 +46,7 @@ def command(
         check_inductive(method)
         check_output(save_model, origin)
 
-    run = recipe.run(load(origin), method)
+    run = Run(load(origin), method, recipe.seed)
     with ProgressBar() as progress:
         embedding = model.embed(run.graph) if model else run.embedding(progress)
     embedding.save(output)

@@ -7,6 +7,7 @@ from embedlab.cli.options import check_table_output, graph_argument, json_option
 from embedlab.cli.output import ProgressBar, print_json, print_table, save_table, say
 from embedlab.cli.running import Recipe, computing_options, recipe_options, task_options
 from embedlab.runs.origin import Origin
+from embedlab.runs.run import Run
 from embedlab.runs.scoring import score
 from embedlab.tasks import TASKS
 from embedlab.tasks.base import Task
@@ -35,7 +36,7 @@ def command(
     check_table_output(output, origin)
     graph = load(origin)
     with ProgressBar() as progress:
-        board = score(graph, [recipe.run(graph, method) for method in configured], task, progress)
+        board = score(graph, [Run(graph, method, recipe.seed) for method in configured], task, progress)
     say([task.protocol(graph)])
     save_table(board.to_frame(), output)
     if as_json:

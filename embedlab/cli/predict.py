@@ -8,6 +8,7 @@ from embedlab.cli.running import Recipe, computing_options, method_option, recip
 from embedlab.io.nodes import listed_rows
 from embedlab.runs.origin import Origin
 from embedlab.runs.predictions import PREDICTION_TASKS, TOP, predicted
+from embedlab.runs.run import Run
 from embedlab.tasks.base import Task
 
 
@@ -42,7 +43,7 @@ def command(
     rows, unmatched = listed_rows(graph, known) if known else ([], [])
     say(f"No single node has the id or name '{name}'." for name in unmatched)
     with ProgressBar() as progress:
-        found = predicted(recipe.run(graph, configured), task, graph.ids[rows], node, top, progress)
+        found = predicted(Run(graph, configured, recipe.seed), task, graph.ids[rows], node, top, progress)
     save_table(found.to_frame(evidence), output)
     say([found.held_out_score()])
     if as_json:

@@ -9,11 +9,9 @@ import click
 
 from embedlab.api import computing
 from embedlab.cli.options import Command, Decorator, declared_options, given, stacked
-from embedlab.graph import Graph
 from embedlab.methods import configure
 from embedlab.methods.base import Method
 from embedlab.runs.origin import assignments
-from embedlab.runs.run import Run
 from embedlab.tasks.base import Task
 
 method_option = click.option(
@@ -30,9 +28,6 @@ class Recipe:
 
     def method(self, name: str) -> Method:
         return configure(name, self.settings, self.preset)
-
-    def run(self, graph: Graph, method: Method) -> Run:
-        return Run(graph, method, self.seed)
 
 
 def recipe_options(command: Command) -> Command:

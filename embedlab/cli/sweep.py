@@ -12,6 +12,7 @@ from embedlab.cli.options import (
 from embedlab.cli.output import ProgressBar, print_json, print_table, save_table, say
 from embedlab.cli.running import Recipe, computing_options, method_option, recipe_options, task_options
 from embedlab.runs.origin import Origin, assignments
+from embedlab.runs.run import Run
 from embedlab.runs.scoreboard import with_spreads
 from embedlab.runs.sweep import plan_sweep, run_sweep
 from embedlab.tasks import TASKS
@@ -45,7 +46,7 @@ def command(
     configured = recipe.method(method)
     values = {name: text.replace(",", " ").split() for name, text in assignments(grid).items()}
     check_table_output(output, origin)
-    plan = plan_sweep(recipe.run(load(origin), configured), values, task)
+    plan = plan_sweep(Run(load(origin), configured, recipe.seed), values, task)
     with ProgressBar() as progress:
         sweep = run_sweep(plan, progress, scheduler=scheduler)
     say(["Scores are on validation data, except under test.", task.sealing])

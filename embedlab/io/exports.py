@@ -163,7 +163,3 @@ def write_table(table: pd.DataFrame, path: str | PathLike[str]) -> None:
     """A CSV file gets no byte-order mark: it is more often read by a program than a download is."""
     chosen = format_of(path, TABLE_FORMATS)
     write_bytes(table_csv(table) if chosen.extension == ".csv" else chosen.encode(table), path)
-
-
-def write_graph(graph: Graph, path: str | PathLike[str], columns: pd.DataFrame | None = None) -> None:
-    write_bytes(format_of(path, GRAPH_FORMATS).encode(graph, columns), path)

@@ -72,21 +72,17 @@ def picture_of(
     """Embed and project, publishing previews on the way if that takes a while."""
     share = 0 if run.is_ready else 0.75
     embedding = run.embedding(_Previews(run, progress.part(0, share), publish))
+
+    def picture(points: np.ndarray, title: str, finished: bool, notes: tuple[str, ...] = ()) -> Picture:
+        return Picture(run, points, title, finished, embedding, (*embedding.notes, *notes), embedding.losses)
+
     if embedding.space is POINCARE_BALL and embedding.vectors.shape[1] == 2:
-        return Picture(run, embedding.vectors, DISK, True, embedding, embedding.notes, embedding.losses)
-    waiting = Picture(
-        run,
-        _sketch(embedding.flat, ~embedding.uninformative),
-        f"PCA, until {projection.title} is ready",
-        embedding=embedding,
-        notes=embedding.notes,
-        losses=embedding.losses,
-    )
+        return picture(embedding.vectors, DISK, True)
     if not store.has(_map_key(run, projection)):
-        publish(waiting)
+        sketch = _sketch(embedding.flat, ~embedding.uninformative)
+        publish(picture(sketch, f"PCA, until {projection.title} is ready", False))
     flat = map_of(run, projection, progress.part(share, 1))
-    notes = (*embedding.notes, *flat.notes)
-    return replace(waiting, points=flat.points, title=projection.title, finished=True, notes=notes)
+    return picture(flat.points, projection.title, True, flat.notes)
 
 
 def pictures_of(
