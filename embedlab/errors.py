@@ -3,11 +3,23 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-OUT_OF_MEMORY = "There is not enough memory for this. Try fewer dimensions, or trim the graph."
-
 
 class EmbedlabError(ValueError):
     """A user's mistake, worded as a sentence that names the cause and the fix."""
+
+
+EXPECTED = (EmbedlabError, MemoryError, OSError)
+"""What goes wrong through no fault in embedlab."""
+
+
+def worded(error: Exception) -> str:
+    """One of `EXPECTED`, as sentences."""
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Try fewer dimensions, or trim the graph."
+    if isinstance(error, OSError):
+        cause = f"{error.strerror or error}" + f" ({error.filename})" * bool(error.filename)
+        return f"The system refused: {cause}. Check that the disk has room and can be written, and try again."
+    return str(error)
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> EmbedlabError:

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-from embedlab.errors import OUT_OF_MEMORY, EmbedlabError
+from embedlab.errors import EXPECTED, worded
 
 COMMANDS = {
     "app": "Open the app in a browser (the default).",
@@ -36,10 +36,10 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except EmbedlabError as error:
-            click.echo(f"Error: {error}", err=True)
-        except MemoryError:
-            click.echo(f"Error: {OUT_OF_MEMORY}", err=True)
+        except BrokenPipeError:
+            raise  # As after `| head`; click ends quietly.
+        except EXPECTED as error:
+            click.echo(f"Error: {worded(error)}", err=True)
         sys.exit(2)
 
 
@@ -51,4 +51,5 @@ class Commands(click.Group):
 def main(context: click.Context) -> None:
     """See what a node embedding has learned about a graph, and whether it is any good."""
     if context.invoked_subcommand is None:
-        context.invoke(import_module(f"{__name__}.app").command)
+        app = import_module(f"{__name__}.app").command
+        app.invoke(app.make_context("app", [], context))

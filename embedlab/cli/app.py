@@ -5,9 +5,20 @@ from embedlab.ui.launch import serve
 
 @click.command("app", context_settings={"ignore_unknown_options": True})
 @click.argument("graph", nargs=-1, type=click.UNPROCESSED, metavar="[GRAPH]")
+@click.option(
+    "--host", default="127.0.0.1", metavar="ADDRESS", help="Serve others too; 0.0.0.0 is every address."
+)
+@click.option(
+    "--access-code",
+    envvar="EMBEDLAB_ACCESS_CODE",
+    metavar="CODE",
+    help="What visitors must type. [default: a new one, unless the host is loopback]",
+)
 @click.option("--port", type=click.IntRange(1, 65535), help="[default: the first free one from 8501]")
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
-def command(graph: tuple[str, ...], port: int | None, no_browser: bool) -> None:
+def command(
+    graph: tuple[str, ...], host: str, access_code: str | None, port: int | None, no_browser: bool
+) -> None:
     """Open the app in a browser, on GRAPH if given: a file, a dataset's name or a workspace.
 
     GRAPH takes the same options as in `embedlab info`.
@@ -18,4 +29,4 @@ def command(graph: tuple[str, ...], port: int | None, no_browser: bool) -> None:
         from embedlab.cli.options import workspace_from
 
         first = workspace_from(graph)
-    serve(first, port, open_browser=not no_browser)
+    serve(first, host, port, access_code, open_browser=not no_browser)

@@ -47,6 +47,8 @@ def command(
         check_output(save_model, origin)
 
     run = Run(load(origin), method, recipe.seed)
+    if map_file:
+        Umap().get_ready(run.graph.n_nodes)
     with ProgressBar() as progress:
         embedding = model.embed(run.graph) if model else run.embedding(progress)
     embedding.save(output)

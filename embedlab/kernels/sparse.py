@@ -68,7 +68,7 @@ class Pattern:
 def weighted_sums(pattern: Pattern, weights: np.ndarray, table: np.ndarray) -> np.ndarray:
     """For each row and head, the sum over its arcs of the weight times the column's row of `table`."""
     heads, weights = len(weights), np.ascontiguousarray(weights, np.float32)
-    wide = _padded(table, heads)
+    wide = padded(table, heads)
     out = np.empty((pattern.n_rows, wide.shape[1]), np.float32)
     pattern.in_blocks(
         lambda start, stop: _sum_rows(pattern.indptr, pattern.indices, weights, wide, out, start, stop),
@@ -85,7 +85,7 @@ def column_sums(pattern: Pattern, weights: np.ndarray, table: np.ndarray) -> np.
 
 def arc_products(pattern: Pattern, left: np.ndarray, right: np.ndarray, heads: int) -> np.ndarray:
     """For each head and arc, the dot product of its row in `left` and its column's row in `right`."""
-    left, right = _padded(left, heads), _padded(right, heads)
+    left, right = padded(left, heads), padded(right, heads)
     rows, count = pattern.rows, len(pattern.indices)
     out = np.empty((heads, count + -count % WIDTH), np.float32)
     map_blocks(
@@ -114,8 +114,8 @@ def to_winners(pattern: Pattern, table: np.ndarray, maxima: np.ndarray, slopes: 
     return out
 
 
-def _padded(table: np.ndarray, heads: int) -> np.ndarray:
-    """`table` with every head filled up to whole vectors."""
+def padded(table: np.ndarray, heads: int = 1) -> np.ndarray:
+    """`table` with every head filled up to whole vectors. Products copy any table that is not."""
     width = table.shape[1] // heads
     if width % WIDTH == 0:
         return np.ascontiguousarray(table, np.float32)

@@ -4,17 +4,57 @@ The rows to be predicted go down a tree with the training rows, so no tree is ev
 branch that none of them reaches is never grown.
 """
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
+from scipy import sparse
 
 from embedlab.kernels.compiling import inner, lean
 from embedlab.kernels.random import draw
+from embedlab.kernels.threads import parallel_map
 
 LEVELS = 256
+ABSENT = LEVELS - 1
 # Below this many rows, an insertion sort beats clearing and summing a count for every level.
 FEW_ROWS = 24
+SPARSE_SHARE = 0.03
 
 
-def quantised(known: np.ndarray, unknown: np.ndarray) -> np.ndarray:
+class Columns(NamedTuple):
+    """A table as bytes, column by column, with the known rows first. Build one with `of`.
+
+    A sparse table lists its entries. `levels` then has one column, in which they are set out in turn.
+    """
+
+    levels: np.ndarray
+    indptr: np.ndarray = np.empty(0, np.uint32)
+    rows: np.ndarray = np.empty(0, np.uint32)
+    entries: np.ndarray = np.empty(0, np.uint8)
+
+    @classmethod
+    def of(cls, known: np.ndarray | sparse.csr_array, unknown: np.ndarray | sparse.csr_array) -> "Columns":
+        if isinstance(known, np.ndarray):
+            return cls(
+                np.array(parallel_map(lambda pair: _quantised(*pair), zip(known.T, unknown.T, strict=True)))
+            )
+        count, table = known.shape[0], sparse.vstack([known, unknown], format="csc")
+        if known.nnz > SPARSE_SHARE * count * known.shape[1]:
+            return cls.of(*np.split(table.toarray(), [count]))
+        # With a column for each sign, zero is at one end of every column, and a cut need not visit it.
+        table = sparse.hstack([table.maximum(0), (-table).maximum(0)], format="csc")
+        table = table[
+            :, np.union1d([0], np.flatnonzero(table[:count].count_nonzero(axis=0)))
+        ].sorted_indices()
+        entries = np.full(table.nnz, ABSENT - 1, np.uint8)
+        for start, stop in pairwise(table.indptr) if (table.data != table.data[:1]).any() else ():
+            values, is_known = table.data[start:stop], table.indices[start:stop] < count
+            entries[start:stop] = ABSENT - _quantised(np.append(0, values[is_known]), values[~is_known])[1:]
+        blank = np.full((1, table.shape[0]), ABSENT, np.uint8)
+        return cls(blank, table.indptr.astype(np.uint32), table.indices.astype(np.uint32), entries)
+
+
+def _quantised(known: np.ndarray, unknown: np.ndarray) -> np.ndarray:
     """One column of both tables as bytes in the same order, with the steps set by `known` alone."""
     distinct = np.unique(known).astype(np.float64)
     steps = (distinct[1:] + distinct[:-1]) / 2
@@ -24,18 +64,25 @@ def quantised(known: np.ndarray, unknown: np.ndarray) -> np.ndarray:
 
 
 def tree_votes(
-    columns: np.ndarray, indptr: np.ndarray, labels: np.ndarray, classes: int, random: np.random.Generator
+    columns: Columns, indptr: np.ndarray, labels: np.ndarray, classes: int, random: np.random.Generator
 ) -> np.ndarray:
     """The class shares in each unknown row's leaf, from a full-depth Gini tree on a bootstrap sample.
 
-    `columns` are `quantised`. The known rows come first, with their labels in CSR form.
+    The labels of the known rows come in CSR form.
     """
-    known, total = len(indptr) - 1, columns.shape[1]
+    known, (width, total) = len(indptr) - 1, columns.levels.shape
+    if len(columns.indptr):
+        width, columns = len(columns.indptr) - 1, columns._replace(levels=columns.levels.copy())
     weights = np.bincount(random.integers(known, size=known), minlength=known).astype(np.int32)
     sample = np.flatnonzero(weights).astype(np.uint32)
     votes = np.zeros((total - known, classes), np.float32)
-    scratch = np.empty_like(sample), np.empty(LEVELS + 1, np.uint32), *np.empty((2, classes), np.int64)
-    stack, candidates = np.empty((len(sample) + 1, 4), np.int64), np.arange(len(columns))
+    scratch = (
+        *np.empty((2, len(sample) + 1), np.uint32),
+        np.empty(LEVELS + 1, np.uint32),
+        np.zeros(total, np.uint32),
+        *np.empty((2, classes), np.int64),
+    )
+    stack, candidates = np.empty((len(sample) + 1, 4), np.int64), np.arange(width)
     asked, key = np.arange(known, total, dtype=np.uint32), random.integers(2**63)
     _grow(columns, (indptr, labels, weights), sample, asked, votes, key, candidates, stack, scratch)
     return votes
@@ -43,7 +90,7 @@ def tree_votes(
 
 @lean
 def _grow(
-    columns: np.ndarray,
+    columns: Columns,
     known: tuple,
     sample: np.ndarray,
     asked: np.ndarray,
@@ -54,8 +101,9 @@ def _grow(
     scratch: tuple,
 ) -> None:
     indptr, labels, weights = known
-    ordered, counts, totals, left = scratch
-    tries, draws = max(int(np.sqrt(len(columns))), 1), 0
+    ordered, present, counts, branch_of, totals, left = scratch
+    is_sparse, branches = len(columns.indptr) > 0, 0
+    tries, draws = max(int(np.sqrt(len(candidates))), 1), 0
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = 0, len(sample), 0, len(asked)
     depth = 1
     while depth:
@@ -63,7 +111,9 @@ def _grow(
         start, stop, first, last = stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3]
         rows, size, mixed = sample[start:stop], 0, False
         totals[:] = 0
+        branches += 1
         for row in rows:
+            branch_of[row] = branches
             size += weights[row]
             for entry in range(indptr[row], indptr[row + 1]):
                 totals[labels[entry]] += weights[row]
@@ -71,16 +121,21 @@ def _grow(
             mixed |= 0 < total < size
 
         best, column, threshold = -1.0, -1, 0
-        for tried in range(len(columns) if mixed else 0):
+        for tried in range(len(candidates) if mixed else 0):
             if tried >= tries and column >= 0:
                 break
             draws += 1
-            swap = tried + draw(key, draws) % (len(columns) - tried)
+            swap = tried + draw(key, draws) % (len(candidates) - tried)
             candidates[tried], candidates[swap] = candidates[swap], candidates[tried]
-            _sort(rows, columns[candidates[tried]], ordered, counts)
-            purity, level = _best_cut(
-                ordered[: len(rows)], columns[candidates[tried]], known, size, totals, left
-            )
+            values, listed = columns.levels[0 if is_sparse else candidates[tried]], rows
+            if is_sparse:
+                listed = present[: _gather(columns, candidates[tried], rows, branch_of, present)]
+            purity, level = -1.0, 0
+            if len(listed) > 1:
+                _sort(listed, values, ordered, counts)
+                purity, level = _best_cut(ordered[: len(listed)], values, known, size, totals, left)
+            for row in listed[: len(listed) * is_sparse]:
+                values[row] = ABSENT
             if purity > best:
                 best, column, threshold = purity, candidates[tried], level
 
@@ -89,12 +144,40 @@ def _grow(
                 for label in range(len(totals)):
                     votes[row - len(weights), label] = totals[label] / size
             continue
-        middle = start + _partition(rows, columns[column], threshold)
-        between = first + _partition(asked[first:last], columns[column], threshold)
+        values = columns.levels[0 if is_sparse else column]
+        _set_out(columns, column, True)
+        middle = start + _partition(rows, values, threshold)
+        between = first + _partition(asked[first:last], values, threshold)
+        _set_out(columns, column, False)
         for branch in ((start, middle, first, between), (middle, stop, between, last)):
             if branch[2] < branch[3]:
                 stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3] = branch
                 depth += 1
+
+
+@inner
+def _set_out(columns: Columns, column: int, shown: bool) -> None:
+    """Write a sparse table's column to `levels`, or put it away again."""
+    if len(columns.indptr):
+        for entry in range(columns.indptr[column], columns.indptr[column + 1]):
+            columns.levels[0, columns.rows[entry]] = columns.entries[entry] if shown else ABSENT
+
+
+@inner
+def _gather(
+    columns: Columns, column: int, rows: np.ndarray, branch_of: np.ndarray, present: np.ndarray
+) -> int:
+    """Set out and list those of `rows` that are in a sparse column, then one to stand for all the others."""
+    count, branch, values = 0, branch_of[rows[0]], columns.levels[0]
+    for entry in range(columns.indptr[column], columns.indptr[column + 1]):
+        if branch_of[columns.rows[entry]] == branch:
+            present[count], values[columns.rows[entry]] = columns.rows[entry], columns.entries[entry]
+            count += 1
+    for row in rows:
+        if values[row] == ABSENT:
+            present[count] = row
+            return count + 1
+    return count
 
 
 @inner

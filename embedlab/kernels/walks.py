@@ -39,13 +39,16 @@ class Walker(NamedTuple):
         table = alias_table(chances, indptr) if weighted else np.empty(0, ALIAS)
         return cls(indptr, indices, chances, table, 1 / p, 1 / q, hops)
 
-    def walk(self, starts: np.ndarray, length: int, key: int, first: int = 0) -> np.ndarray:
-        """One int32 row of `length` nodes per start. Row i depends on `key` and `first + i` alone."""
+    def walk(
+        self, starts: np.ndarray, length: int, key: int, numbers: np.ndarray | None = None
+    ) -> np.ndarray:
+        """One int32 row of `length` nodes per start. A row depends on `key` and its number alone."""
+        numbers = np.arange(len(starts)) if numbers is None else numbers.astype(np.int64)
         walks = np.full((len(starts), length), PADDING, np.int32)
         walks[:, 0] = starts
 
         def fill(start: int, stop: int) -> None:
-            _fill(self, walks[start:stop], key, first + start)
+            _fill(self, walks[start:stop], key, numbers[start:stop])
 
         map_blocks(fill, len(starts), max(1, BLOCK_ENTRIES // length))
         return walks
@@ -58,17 +61,17 @@ class Walker(NamedTuple):
         key = new_key(random)
 
         def read(start: int, stop: int) -> np.ndarray:
-            return self.walk(starts[start:stop], length, key, start)
+            return self.walk(starts[start:stop], length, key, np.arange(start, stop))
 
         return Corpus(len(self.indptr) - 1, len(starts), length, read)
 
 
 @lean
-def _fill(walker: Walker, walks: np.ndarray, key: int, first: int) -> None:
+def _fill(walker: Walker, walks: np.ndarray, key: int, numbers: np.ndarray) -> None:
     indptr, indices, table, hops = walker.indptr, walker.indices, walker.table, walker.hops
     biased = walker.back != 1 or walker.outward != 1
     for row in range(len(walks)):
-        walk_key = draw(key, first + row)
+        walk_key = draw(key, numbers[row])
         previous, node, taken = PADDING, walks[row, 0], 0
         for position in range(1, walks.shape[1]):
             start, stop = indptr[node], indptr[node + 1]

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from embedlab.graph import Graph
-from embedlab.kernels.corpus import Corpus
 from embedlab.kernels.random import new_key
-from embedlab.kernels.visits import most_visited, richest_walks, visit_counts
+from embedlab.kernels.sparse import padded
+from embedlab.kernels.visits import RankedWalks, most_visited
 from embedlab.kernels.walks import Walker
 from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.inputs import has_features, input_scaling, inputs, reduced
@@ -24,6 +24,11 @@ from embedlab.progress import Progress
 from embedlab.spaces import unit_rows
 
 TRUST_RATE = 0.2
+TEACHING_EDGES = 8192
+MOST_SHOWN = 2**24
+"""How many weights of attention are kept for looking at. A large graph keeps each node's most visited."""
+TINY = np.float32(1e-30)
+"""A weight of 0 would drop out of a sparse product."""
 # With labels:
 MOST_ATTENDED = 64
 RATE, DECAY, DROPOUT, PATIENCE = 0.01, 1.0, 0.4, 20
@@ -97,14 +102,14 @@ class HopGAT(WalkMethod):
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         random, share = np.random.default_rng([fitting.seed, 2]), 0.25 if self.use_labels else 0.8
-        base, visits = self.explore(graph, fitting, fitting.part(0, share), random)
+        base, ranked = self.explore(graph, fitting, fitting.part(0, share), random)
         tables = [base]
         if self.use_features and has_features(graph):
             tables.append(reduced(inputs(graph, input_scaling(graph, True, fitting)), self.dim, random))
         elif self.use_features:
             fitting.notes.append("The graph has no features, so the vectors of the walks are used alone.")
         learn = self.with_labels if self.use_labels else self.without_labels
-        vectors, extras = learn(graph, visits, tables, fitting.part(share, 1), random)
+        vectors, extras = learn(graph, ranked, tables, fitting.part(share, 1), random)
         fitting.extras |= extras
         if vectors.shape[1] != self.dim:
             fitting.notes.append(
@@ -114,48 +119,79 @@ class HopGAT(WalkMethod):
 
     def explore(
         self, graph: Graph, fitting: Fitting, progress: Progress, random: np.random.Generator
-    ) -> tuple[np.ndarray, sparse.csr_array]:
-        """Centred base vectors of length 1, and how often each node's walks visit each node."""
-        progress.update(0, "Walking")
-        drawn = self.walks * (2 if self.ranking else 1)
-        walks = richest_walks(self.walker(graph), drawn, self.walks, self.walk_length, new_key(random))
-        starts = np.flatnonzero(np.diff(self.edges(graph).indptr))
-        order = np.concatenate([random.permutation(starts) * self.walks + turn for turn in range(self.walks)])
-        rows = walks.reshape(-1, self.walk_length)
-        corpus = Corpus(graph.n_nodes, len(order), self.walk_length, lambda a, b: rows[order[a:b]])
-        base, linked = self.learn(corpus, fitting, progress), graph.degrees > 0
-        return unit_rows(base - base[linked].mean(axis=0)) * linked[:, None], visit_counts(walks)
+    ) -> tuple[np.ndarray, RankedWalks]:
+        """Centred base vectors of length 1, and the walks that they were learned from."""
+        drawn, key = self.walks * (2 if self.ranking else 1), new_key(random)
+        ranked = RankedWalks.of(
+            self.walker(graph), drawn, self.walks, self.walk_length, key, progress.part(0, 0.08)
+        )
+        base, linked = self.learn(ranked.corpus(random), fitting, progress.part(0.08, 1)), graph.degrees > 0
+        base -= base.mean(axis=0, where=linked[:, None], dtype=np.float64).astype(np.float32)
+        base[~linked] = 0
+        return unit_rows(base), ranked
 
     def without_labels(
         self,
         graph: Graph,
-        visits: sparse.csr_array,
+        ranked: RankedWalks,
         tables: list[np.ndarray],
         progress: Progress,
         random: np.random.Generator,
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        # Told how near each node is, attention would please this loss by blurring everything.
-        surroundings = Surroundings.of(visits, self.edges(graph), tables, reach=False)
-        layer = HopMean(
-            surroundings, reduced(np.hstack(tables), self.dim, random) if tables[1:] else tables[0]
-        )
-        weights, loss = layer.start(), partial(layer.loss, walker=Walker.on(self.edges(graph)), random=random)
+        edges, key = self.edges(graph), new_key(random)
+        table = reduced(np.hstack(tables), self.dim, random) if tables[1:] else tables[0]
+        table, width = padded(table), table.shape[1]
+        tables = list(map(padded, tables))
+
+        def layer(nodes: np.ndarray, visits: sparse.csr_array) -> HopMean:
+            # Told how near each node is, attention would please its loss by blurring everything.
+            return HopMean(Surroundings.of(nodes, visits, edges, tables, reach=False), table)
+
+        weights = HopMean.start(len(tables))
         if self.attention:
-            weights = train(
-                weights, loss, Adam(TRUST_RATE), self.attention_epochs, progress, curve="Attention"
+            starts = random.choice(np.flatnonzero(np.diff(edges.indptr)), TEACHING_EDGES)
+            ends, pairs = np.unique(Walker.on(edges).walk(starts, 2, new_key(random)), return_inverse=True)
+            visits = sparse.vstack(
+                ranked.in_blocks(ends, lambda _, visits: visits, progress.part(0, 0.1)), format="csr"
             )
-        return layer.vectors(weights), attention_extras(layer.attention(weights), surroundings.plain)
+            loss = partial(layer(ends, visits).loss, edges=pairs, random=random)
+            weights = train(
+                weights,
+                loss,
+                Adam(TRUST_RATE),
+                self.attention_epochs,
+                progress.part(0.1, 0.5),
+                curve="Attention",
+            )
+        vectors = np.empty((graph.n_nodes, width), np.float32)
+
+        def attend(nodes: np.ndarray, visits: sparse.csr_array) -> tuple[sparse.csr_array, ...]:
+            mean, shown = layer(nodes, visits), most_visited(visits, MOST_SHOWN // graph.n_nodes + 1, key) > 0
+            vectors[nodes] = mean.vectors(weights)[:, :width]
+            both = mean.attention(weights), mean.surroundings.plain
+            return tuple((arcs.matrix(np.maximum(values[0], TINY)) * shown).copy() for arcs, values in both)
+
+        blocks = ranked.in_blocks(np.arange(graph.n_nodes), attend, progress.part(0.5, 1))
+        learned, plain = (
+            Sparse.of(sparse.vstack(parts, format="csr")) for parts in zip(*blocks, strict=True)
+        )
+        return vectors, attention_extras(learned, plain)
 
     def with_labels(
         self,
         graph: Graph,
-        visits: sparse.csr_array,
+        ranked: RankedWalks,
         tables: list[np.ndarray],
         progress: Progress,
         random: np.random.Generator,
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        visits = most_visited(visits, MOST_ATTENDED, new_key(random))
-        surroundings = Surroundings.of(visits, self.edges(graph), tables, reach=True)
+        nodes, key = np.arange(graph.n_nodes), new_key(random)
+        blocks = ranked.in_blocks(
+            nodes, lambda _, visits: most_visited(visits, MOST_ATTENDED, key), progress.part(0, 0.05)
+        )
+        surroundings = Surroundings.of(
+            nodes, sparse.vstack(blocks, format="csr"), self.edges(graph), tables, reach=True
+        )
         network = HopClassifier(surroundings, np.hstack(tables), self.dim, frozen=not self.attention)
         answers, drop = Answers.of(graph, random), Dropout(DROPOUT, random)
 
@@ -169,7 +205,7 @@ class HopGAT(WalkMethod):
             loss,
             Adam(RATE, DECAY / len(answers.training)),
             self.attention_epochs,
-            progress.part(0, 0.9),
+            progress.part(0.05, 0.9),
             stopping=answers.stopping(
                 partial(network.logits, shown=answers.showing(answers.training)), PATIENCE
             ),

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from embedlab.kernels.random import new_key
 from embedlab.kernels.sparse import Pattern
-from embedlab.kernels.walks import Walker
 from embedlab.nn.hops import Surroundings
 from embedlab.nn.layers import KEEP_ALL, Dropout, Sparse, Weights, beside, glorot, linear, new_linear, times
 from embedlab.nn.losses import pair_loss
@@ -28,22 +26,26 @@ class HopMean:
     surroundings: Surroundings
     table: np.ndarray
 
-    def start(self) -> Weights:
-        return {"trust": self.surroundings.no_trust()}
+    @staticmethod
+    def start(tables: int) -> Weights:
+        """No trust in the degree, nor in the product in any of so many `tables`."""
+        return {"trust": np.zeros((1, 1 + tables), np.float32)}
 
     def attention(self, weights: Weights) -> Sparse:
         return self.surroundings.attention(weights["trust"])
 
     def vectors(self, weights: Weights) -> Tensor:
-        return normalised(times(self.attention(weights), self.table))
+        """Their length is kept: a short one tells of surroundings that disagree."""
+        return times(self.attention(weights), self.table)
 
-    def loss(self, weights: Weights, walker: Walker, random: np.random.Generator) -> Tensor:
-        """Skip-gram's loss on the output, for a fresh sample of edges, with their ends as negatives."""
-        starts = random.choice(np.flatnonzero(np.diff(walker.indptr)), PAIRS)
-        ends = walker.walk(starts, 2, new_key(random)).ravel()
+    def loss(self, weights: Weights, edges: np.ndarray, random: np.random.Generator) -> Tensor:
+        """Skip-gram's loss on the output, for a fresh sample of `edges`, with their ends as negatives."""
+        ends = random.choice(edges, PAIRS).ravel()
         near = Pattern.listing(np.arange(len(ends))[:, None] ^ 1)
         far = Pattern.listing(random.integers(len(ends), size=(len(ends), NEGATIVES)))
-        return pair_loss(HopMean(self.surroundings.around(ends), self.table).vectors(weights), near, far)
+        return pair_loss(
+            normalised(HopMean(self.surroundings.around(ends), self.table).vectors(weights)), near, far
+        )
 
 
 @dataclass(frozen=True)

@@ -24,23 +24,30 @@ class Surroundings:
 
     @classmethod
     def of(
-        cls, visits: sparse.csr_array, edges: sparse.csr_array, tables: Sequence[np.ndarray], *, reach: bool
+        cls,
+        nodes: np.ndarray,
+        visits: sparse.csr_array,
+        edges: sparse.csr_array,
+        tables: Sequence[np.ndarray],
+        *,
+        reach: bool,
     ) -> "Surroundings":
-        """The clues are ln(1 + u's degree), and the product of v and u in each table (0 if u is v).
+        """Of `nodes`, whose rows `visits` holds.
 
+        The clues are ln(1 + u's degree), and the product of v and u in each table (0 if u is v).
         With `reach` they also say how near u is: ln visits, whether u is v, and whether they share an edge.
         """
         arcs, log_visits = Pattern.of(visits), np.log(visits.data)
-        itself = arcs.rows == arcs.indices
-        clues = [np.log1p(np.diff(edges.indptr), dtype=np.float32)[arcs.indices]]
-        clues += [arc_products(arcs, table, table, 1)[0] * ~itself for table in tables]
+        itself = nodes[arcs.rows] == arcs.indices
+        clues = [np.log1p(edges.indptr[arcs.indices + 1] - edges.indptr[arcs.indices], dtype=np.float32)]
+        clues += [arc_products(arcs, table[nodes], table, 1)[0] * ~itself for table in tables]
         if reach:
-            clues += [log_visits, itself, edges[arcs.rows, arcs.indices] > 0]
+            clues += [log_visits, itself, edges[nodes[arcs.rows], arcs.indices] > 0]
         return cls(arcs, log_visits, np.array(clues, np.float32))
 
-    def around(self, nodes: np.ndarray) -> "Surroundings":
-        """The rows of `nodes` alone."""
-        part = self._positions[nodes]
+    def around(self, rows: np.ndarray) -> "Surroundings":
+        """Some of the rows alone."""
+        part = self._positions[rows]
         return Surroundings(Pattern.of(part), self.log_visits[part.data], self.clues.take(part.data, axis=1))
 
     @cached_property

@@ -9,13 +9,15 @@ from embedlab.embedding import Embedding
 from embedlab.kernels.threads import thread_count, using_threads
 from embedlab.params import Settings, param
 from embedlab.progress import SILENT, Progress
-from embedlab.projection.fidelity import NEIGHBOURS, kept_in_map
+from embedlab.projection.fidelity import NEIGHBOURS, kept_in_map, sample_of
 from embedlab.projection.geometry import framed, principal_plane
-from embedlab.projection.neighbours import first_layout, nearest_others
-from embedlab.projection.umap_runner import run_umap, wait_until_compiled
+from embedlab.projection.neighbours import first_layout, nearest_others, placed_among
+from embedlab.projection.umap_runner import get_ready, run_umap
 from embedlab.spaces import unit_rows
 
 FEWEST_FOR_NEIGHBOURS = 5
+# Finding every node's neighbours takes time in the square of their number.
+MOST_LAID_OUT, LANDMARKS = 60_000, 25_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,9 @@ class Projection(Settings):
 
     def flatten(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
         raise NotImplementedError
+
+    def get_ready(self, nodes: int) -> None:
+        """Begin to load what a map of so many nodes needs, while their vectors are still being learned."""
 
     def project(self, embedding: Embedding, progress: Progress = SILENT) -> Map:
         placed = ~embedding.uninformative
@@ -62,6 +67,19 @@ class NeighbourProjection(Projection):
 
     seed: int = param(0, "Another seed gives another, equally valid, picture.", high=2**32 - 1)
 
+    def lay_out(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+        raise NotImplementedError
+
+    def flatten(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+        if len(vectors) <= MOST_LAID_OUT:
+            return self.lay_out(vectors, notes, progress)
+        notes.append(
+            f"{self.title} lays out a random {LANDMARKS:,} nodes; the others stand by their nearest."
+        )
+        rows = sample_of(np.ones(len(vectors), bool), LANDMARKS)
+        landmarks = self.lay_out(vectors[rows], notes, progress.part(0, 0.4))
+        return placed_among(vectors, rows, landmarks, progress.part(0.4, 1))
+
     def neighbourhoods(
         self, vectors: np.ndarray, k: int, progress: Progress
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -86,15 +104,16 @@ class Umap(NeighbourProjection):
         0.3, "How tightly points may pack.", high=1, stops=(0, 0.05, 0.1, 0.3, 0.5, 0.8, 1), main=True
     )
 
-    def flatten(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+    def get_ready(self, nodes: int) -> None:
+        get_ready(nodes)
+
+    def lay_out(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
         count = min(self.neighbours, len(vectors) - 1)
         if count < self.neighbours:
             notes.append(f"The graph is small, so UMAP looks at {count} neighbours.")
-        wait_until_compiled(progress)
         # UMAP counts a point among its own neighbours.
         neighbourhoods = self.neighbourhoods(vectors, count - 1, progress.part(0, 0.5))
-        progress.update(0.5, "Laying out UMAP")
-        return run_umap(*neighbourhoods, self.min_dist, self.seed)
+        return run_umap(*neighbourhoods, self.min_dist, self.seed, progress.part(0.5, 1))
 
 
 class Tsne(NeighbourProjection):
@@ -112,7 +131,7 @@ class Tsne(NeighbourProjection):
         main=True,
     )
 
-    def flatten(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+    def lay_out(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
         from openTSNE import TSNE, affinity, nearest_neighbors
 
         perplexity = min(self.perplexity, (len(vectors) - 1) / 3)

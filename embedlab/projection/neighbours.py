@@ -6,8 +6,11 @@ from embedlab.kernels.nearest import largest_products
 from embedlab.progress import Progress
 from embedlab.projection.fidelity import others_in
 from embedlab.projection.geometry import principal_plane
+from embedlab.spaces import unit_rows
 
 SMOOTHING_STEPS = 20
+# Mostly the nearest, so that a node does not fall into the gap between two clusters.
+LANDMARK_SHARES = np.array([0.8, 0.15, 0.05], np.float32)
 
 
 def nearest_others(directions: np.ndarray, k: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
@@ -24,3 +27,14 @@ def first_layout(directions: np.ndarray, neighbours: np.ndarray, seed: int) -> n
         points = (points + points[neighbours[:, :10]].mean(axis=1)) / 2
     noise = np.random.default_rng(seed).standard_normal(points.shape, np.float32)
     return points / (points.std() or 1) + 0.01 * noise
+
+
+def placed_among(
+    vectors: np.ndarray, rows: np.ndarray, landmarks: np.ndarray, progress: Progress
+) -> np.ndarray:
+    """Points for all `vectors`, of which those at `rows` stand at `landmarks`."""
+    # A query's own length does not change which landmarks are nearest by cosine.
+    nearest = largest_products(vectors, unit_rows(vectors[rows]), len(LANDMARK_SHARES), progress)[0]
+    points = LANDMARK_SHARES @ landmarks[nearest]
+    points[rows] = landmarks
+    return points

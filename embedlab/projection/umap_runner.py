@@ -1,118 +1,123 @@
-"""Calls into umap-learn, which compiles for over a minute on first use and is not thread-safe."""
+"""UMAP in processes of its own.
 
+umap-learn compiles for a minute on first use, holds the GIL, is not thread-safe and cannot be stopped.
+Apart, it stalls no page, Cancel can end it, and a large map keeps no small one waiting.
+"""
+
+import atexit
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import Future, wait
 from contextlib import suppress
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
+from typing import Any
 
-import numba
 import numpy as np
 
-from embedlab.graph import digest
-from embedlab.kernels.forces import repulsion
-from embedlab.kernels.threads import CORES, thread_count
+from embedlab.errors import EmbedlabError
+from embedlab.kernels.threads import thread_count
 from embedlab.progress import SILENT, Progress
+from embedlab.projection import umap_worker
 
-held_back = threading.Event()
-"""Set by the app while its first page loads, with which importing UMAP would compete."""
-_one_at_a_time = threading.Lock()
+LARGE = 5000
+POLL_SECONDS = 0.05
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.process: subprocess.Popen[bytes] | None = None
+        self.turn = threading.Lock()
+        self.compiling = self.has_compiled = False
+        atexit.register(self.stop)
+
+    def ask(self, request: dict[str, Any]) -> Future[np.ndarray]:
+        answer: Future[np.ndarray] = Future()
+        threading.Thread(target=self._answer, args=(request, answer), daemon=True).start()
+        return answer
+
+    def stop(self) -> None:
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def _answer(self, request: dict[str, Any], answer: Future[np.ndarray]) -> None:
+        with self.turn:
+            if not answer.set_running_or_notify_cancel():
+                return
+            try:
+                answer.set_result(self._exchange(request))
+            except (OSError, EOFError):
+                self.stop()
+                reason = "UMAP's process stopped, perhaps for want of memory. Try again, or choose PCA."
+                answer.set_exception(EmbedlabError(reason))
+            finally:
+                self.compiling = False
+
+    def _exchange(self, request: dict[str, Any]) -> np.ndarray:
+        if self.process is None or self.process.poll() is not None:
+            command = [sys.executable, "-P", umap_worker.__file__]
+            self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert self.process.stdin and self.process.stdout
+        umap_worker.send(self.process.stdin, request)
+        while not (reply := umap_worker.receive(self.process.stdout)):
+            self.compiling = self.has_compiled = True
+        return reply["points"]
+
+
+_small, _large = _Worker(), _Worker()
 
 
 def run_umap(
-    neighbours: np.ndarray, distances: np.ndarray, start: np.ndarray, min_dist: float, seed: int
+    neighbours: np.ndarray,
+    distances: np.ndarray,
+    start: np.ndarray,
+    min_dist: float,
+    seed: int,
+    progress: Progress = SILENT,
 ) -> np.ndarray:
-    """UMAP from each point's nearest other points. The result is the same on any number of threads."""
-    from umap import umap_
-
-    size = len(start)
-    neighbours = np.column_stack([np.arange(size, dtype=np.int32), neighbours])
-    distances = np.column_stack([np.zeros(size, np.float32), distances])
-    random = np.random.RandomState(seed)
-    a, b = umap_.find_ab_params(1.0, min_dist)
-    with _one_at_a_time:
-        # Its threads spin while they wait for each other, which pays on large inputs only.
-        numba.set_num_threads(min(thread_count(), CORES) if size > 5000 else 1)
-        fuzzy = umap_.fuzzy_simplicial_set(
-            start,
-            neighbours.shape[1],
-            random,
-            "cosine",
-            knn_indices=neighbours,
-            knn_dists=distances,
-            compatibility_layout=False,
-        )[0]
-        return umap_.simplicial_set_embedding(
-            start,
-            fuzzy,
-            n_components=2,
-            initial_alpha=1.0,
-            a=a,
-            b=b,
-            gamma=1.0,
-            negative_sample_rate=5,
-            n_epochs=100 if 500 < size <= 1024 else 250,  # Its kernel for up to 1,024 points is slower.
-            init=start,
-            random_state=random,
-            metric="cosine",
-            metric_kwds={},
-            densmap=False,
-            densmap_kwds={},
-            output_dens=False,
-            compatibility_layout=False,
-            optimizer="adam",
-            good_initialization=True,
-        )[0]
+    """UMAP from each point's nearest other points, and a first layout."""
+    # Its threads spin while they wait for each other, which pays on large inputs only.
+    worker, threads = (_large, thread_count()) if len(start) > LARGE else (_small, 1)
+    arrays = {"neighbours": neighbours, "distances": distances, "start": start}
+    answer = worker.ask(arrays | {"min_dist": min_dist, "seed": seed, "threads": threads})
+    try:
+        while not wait([answer], POLL_SECONDS).done:
+            progress.update(
+                0, "Compiling UMAP, once, for a minute or two" if worker.compiling else "Laying out UMAP"
+            )
+    finally:
+        if not (answer.done() or answer.cancel() or worker.compiling) and worker is _large:
+            worker.stop()
+    return answer.result()
 
 
-def wait_until_compiled(progress: Progress) -> None:
-    """Compile in another process: in this one it would stall every page and every other kernel."""
-    while held_back.is_set():
-        progress.update(0, "Loading UMAP")
-        time.sleep(0.05)
-    if _compiled_marker().exists():
-        return
-    while _compiler().poll() is None:
-        progress.update(0, "Compiling UMAP, once, for a minute or two")
-        with suppress(subprocess.TimeoutExpired):
-            _compiler().wait(0.2)
+def get_ready(size: int) -> None:
+    """Start the process for a map of so many points, without waiting for it."""
+    if (worker := _large if size > LARGE else _small).process is None:
+        worker.ask(_rehearsal(50))
 
 
-def load_umap() -> None:
-    """Get UMAP ready, so that the first map that needs it does not wait."""
-    wait_until_compiled(SILENT)
-    _exercise(50, 1100)
+def warm_up(pause: float) -> None:
+    """Load UMAP after a `pause`, for which maps wait too. If it has to be compiled, compile all of it."""
+    with _small.turn:
+        time.sleep(pause)
+    with suppress(EmbedlabError):  # The first map reports it.
+        _small.ask(_rehearsal(50)).result()
+        # Small, middling and large inputs each take their own kernels.
+        for size in (1100, 21_000) if _small.has_compiled else ():
+            _large.ask(_rehearsal(size)).result()
+        _small.ask(_rehearsal(1100))
 
 
-@cache
-def _compiled_marker() -> Path:
-    """Kept among numba's own cache files, so that it goes when they do."""
-    spec = find_spec("umap")
-    source = Path(spec.origin if spec and spec.origin else "")
-    name = f"umap-{digest(str(source), source.stat().st_mtime, numba.__version__)}.compiled"
-    return Path(str(repulsion.stats.cache_path), name)
-
-
-@cache
-def _compiler() -> subprocess.Popen[bytes]:
-    # If it fails, the same error comes up here when UMAP is first used.
-    return subprocess.Popen([sys.executable, "-P", "-m", __name__], stderr=subprocess.DEVNULL)
-
-
-def _exercise(*sizes: int) -> None:
-    """Run on made-up points. Small, middling and large inputs each take their own kernels."""
+def _rehearsal(size: int) -> dict[str, Any]:
     random = np.random.default_rng(0)
-    for size in sizes:
-        ring = (np.arange(size)[:, None] + np.arange(1, 4)) % size
-        start = random.standard_normal((size, 2), np.float32)
-        run_umap(ring.astype(np.int32), np.sort(random.random(ring.shape, np.float32)), start, 0.1, 0)
-
-
-if __name__ == "__main__":
-    _exercise(50, 1100, 21_000)
-    with suppress(OSError):
-        _compiled_marker().parent.mkdir(parents=True, exist_ok=True)
-        _compiled_marker().touch()
+    ring = (np.arange(size)[:, None] + np.arange(1, 4)) % size
+    return {
+        "neighbours": ring.astype(np.int32),
+        "distances": np.sort(random.random(ring.shape, np.float32)),
+        "start": random.standard_normal((size, 2), np.float32),
+        "min_dist": 0.1,
+        "seed": 0,
+        "threads": 1,
+    }

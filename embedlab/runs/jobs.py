@@ -6,17 +6,26 @@ import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from embedlab.errors import OUT_OF_MEMORY, EmbedlabError
+from embedlab.errors import EXPECTED, worded
 from embedlab.progress import Cancelled, Progress
+from embedlab.runs.turns import QUEUE, Ticket
 
 Result = TypeVar("Result")
+POLL_SECONDS = 0.25
 
 
 class Job(Progress, Generic[Result]):
-    """Starts `work` at once. `result` holds what it last published, and in the end what it returned."""
+    """Works in its `owner`'s turns. `result` is what it last published, and in the end what it returned."""
 
-    def __init__(self, key: object, title: str, work: Callable[["Job[Result]"], Result]) -> None:
-        self.key, self.title = key, title
+    def __init__(
+        self,
+        key: object,
+        title: str,
+        work: Callable[["Job[Result]"], Result],
+        owner: str = "",
+        asked: bool = True,
+    ) -> None:
+        self.key, self.title, self._ticket = key, title, Ticket(owner, asked)
         self.result: Result | None = None
         self.error: str | None = None
         self.fraction, self.stage = 0.0, "Starting"
@@ -65,12 +74,20 @@ class Job(Progress, Generic[Result]):
         if self.running:
             self._cancelled = True
 
+    def rest(self, seconds: float) -> None:
+        """Called by the work: do nothing for a while, and keep nobody waiting."""
+        QUEUE.leave(self._ticket)
+        time.sleep(seconds)
+        self.update(0, self.stage)
+
     def publish(self, result: Result) -> None:
         self.result = result
         self._published += 1
         self._news.set()
 
     def update(self, fraction: float, stage: str) -> None:
+        while not (self._cancelled or QUEUE.take_turn(self._ticket, POLL_SECONDS)):
+            self.stage = "Waiting for a turn"
         if self._cancelled:
             raise Cancelled
         self.fraction, self.stage = max(self.fraction, min(fraction, 1)), stage
@@ -80,16 +97,16 @@ class Job(Progress, Generic[Result]):
 
     def _run(self, work: Callable[["Job[Result]"], Result]) -> None:
         try:
+            self.update(0, "Starting")
             self.result = work(self)
         except Cancelled:
             pass
-        except EmbedlabError as error:
-            self.error = str(error)
-        except MemoryError:
-            self.error = OUT_OF_MEMORY
+        except EXPECTED as error:
+            self.error = worded(error)
         except Exception as error:
             logging.getLogger("embedlab").exception("%s failed", self.title)
             self.error = f"This failed through a fault in embedlab ({error!r}). The terminal has the details."
         finally:
+            QUEUE.leave(self._ticket)
             self._ended.set()
             self._news.set()

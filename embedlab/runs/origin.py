@@ -33,6 +33,9 @@ class Origin:
     toggled: tuple[tuple[int, int], ...] = ()
     """Pairs of rows whose edge was added, or removed, by hand."""
 
+    def __post_init__(self) -> None:
+        ReadOptions.of(self.options)  # Or a link could slip in `nodes`, and with it a path.
+
     @classmethod
     def named(
         cls, text: str, nodes: File | None, features: File | None, options: Mapping[str, Value]

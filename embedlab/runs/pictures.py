@@ -17,7 +17,6 @@ from embedlab.runs.run import Run
 from embedlab.runs.store import Record
 from embedlab.spaces import POINCARE_BALL
 
-DISK = "Poincaré disk"
 FIRST_PREVIEW_SECONDS = 0.4
 PREVIEW_EVERY_SECONDS = 2.5
 
@@ -33,10 +32,8 @@ class Picture:
     embedding: Embedding | None = None
     notes: tuple[str, ...] = ()
     losses: Mapping[str, Sequence[float] | np.ndarray] = field(default_factory=dict)
-
-    @property
-    def on_disk(self) -> bool:
-        return self.title == DISK
+    on_disk: bool = False
+    """Whether the points are the vectors themselves, in the Poincaré disk."""
 
     def facing(self, reference: np.ndarray | None) -> "Picture":
         """Turned to match `reference`: earlier positions of all nodes, or of the first few."""
@@ -71,14 +68,16 @@ def picture_of(
 ) -> Picture:
     """Embed and project, publishing previews on the way if that takes a while."""
     share = 0 if run.is_ready else 0.75
+    if not (is_mapped := store.has(_map_key(run, projection))):
+        projection.get_ready(run.graph.n_nodes)
     embedding = run.embedding(_Previews(run, progress.part(0, share), publish))
 
     def picture(points: np.ndarray, title: str, finished: bool, notes: tuple[str, ...] = ()) -> Picture:
         return Picture(run, points, title, finished, embedding, (*embedding.notes, *notes), embedding.losses)
 
     if embedding.space is POINCARE_BALL and embedding.vectors.shape[1] == 2:
-        return picture(embedding.vectors, DISK, True)
-    if not store.has(_map_key(run, projection)):
+        return replace(picture(embedding.vectors, "Poincaré disk", True), on_disk=True)
+    if not is_mapped:
         sketch = _sketch(embedding.flat, ~embedding.uninformative)
         publish(picture(sketch, f"PCA, until {projection.title} is ready", False))
     flat = map_of(run, projection, progress.part(share, 1))

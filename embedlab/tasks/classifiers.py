@@ -1,20 +1,18 @@
 """The classifiers that read labels from vectors."""
 
 import warnings
-from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from embedlab.kernels.threads import parallel_map
-from embedlab.kernels.trees import quantised, tree_votes
+from embedlab.kernels.trees import Columns, tree_votes
 from embedlab.progress import Progress
 
 Table: TypeAlias = np.ndarray | sparse.csr_array
-Grove = Callable[[np.random.Generator], np.ndarray]
 TREES = 100
-# Growing the forest in groves lets it report and stop, and adds its votes in a fixed order.
+# Growing the forest in groves adds its votes in a fixed order, and holds few of them at once.
 GROVES = 10
 
 
@@ -23,36 +21,17 @@ def forest(known: Table, members: np.ndarray, unknown: Table, seed: int, progres
 
     It is scikit-learn's default forest, on values cut into 256 steps, which is many times faster.
     """
-    vote = _dense_grove if isinstance(known, np.ndarray) else _sparse_grove
-    grove = vote(known, members, unknown)
-
-    def watched(index: int) -> np.ndarray:
-        progress.update(index / GROVES, "Growing the forest")
-        return grove(np.random.default_rng([seed, index]))
-
-    return np.array(parallel_map(watched, range(GROVES)), np.float64).mean(axis=0)
-
-
-def _dense_grove(known: np.ndarray, members: np.ndarray, unknown: np.ndarray) -> Grove:
-    columns = np.array(parallel_map(lambda pair: quantised(*pair), zip(known.T, unknown.T, strict=True)))
-    labels = sparse.csr_array(members)
+    columns, labels = Columns.of(known, unknown), sparse.csr_array(members)
     targets = labels.indptr.astype(np.uint32), labels.indices.astype(np.uint32), members.shape[1]
-    return lambda random: np.mean([tree_votes(columns, *targets, random) for _ in range(TREES // GROVES)], 0)
 
+    def grove(index: int) -> np.ndarray:
+        random, votes = np.random.default_rng([seed, index]), np.zeros((unknown.shape[0], members.shape[1]))
+        for _ in range(TREES // GROVES):
+            progress.update(index / GROVES, "Growing the forest")
+            votes += tree_votes(columns, *targets, random)
+        return votes
 
-def _sparse_grove(known: sparse.csr_array, members: np.ndarray, unknown: sparse.csr_array) -> Grove:
-    """scikit-learn's trees, which skip zeros. Squared error on 0/1 columns is the Gini criterion."""
-    from sklearn.ensemble import RandomForestRegressor
-
-    by_column = known.tocsc()
-
-    def grove(random: np.random.Generator) -> np.ndarray:
-        model = RandomForestRegressor(
-            TREES // GROVES, max_features="sqrt", random_state=random.integers(2**32)
-        )
-        return model.fit(by_column, members.squeeze()).predict(unknown).reshape(-1, members.shape[1])
-
-    return grove
+    return np.sum(parallel_map(grove, range(GROVES)), axis=0) / TREES
 
 
 def logistic(known: Table, members: np.ndarray, unknown: Table, seed: int, progress: Progress) -> np.ndarray:

@@ -1,27 +1,35 @@
-"""The style sheet and Plotly's script. This module is light, so the browser gets them while we import."""
+"""The style sheet and Plotly's script. They come with the first response, so they load while we import."""
 
+import secrets
 from importlib.resources import files
 
-import streamlit as st
-from streamlit.components.v1 import declare_component
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.routing import Route
+
+from embedlab import paths
 
 STATIC = files("embedlab.ui") / "static"
-SIDEBAR_PIXELS = 310
+LIBRARY = "plotly.min.js"
+VISITOR_COOKIE = "embedlab"
 
 
-def send_assets() -> None:
-    st.set_page_config(
-        page_icon=str(STATIC / "icon.svg"), layout="wide", initial_sidebar_state=SIDEBAR_PIXELS
-    )
-    st.html(f"<style>{(STATIC / 'app.css').read_text('utf-8')}</style>")
-    run_script(f"({(STATIC / 'load.js').read_text('utf-8')})({library_address()!r})")
+def routes() -> list[Route]:
+    pages = ["", *(page.stem for page in (paths.APP / "pages").glob("*.py"))]
+    return [Route(f"/{LIBRARY}", _library), *(Route(f"/{page}", _shell) for page in pages)]
 
 
-def run_script(code: str) -> None:
-    st.html(f"<script>{code}</script>", unsafe_allow_javascript=True)
+async def _library(request: Request) -> Response:
+    # Naming an encoding spares it from being compressed anew for every visitor.
+    headers = {"Content-Encoding": "identity", "Cache-Control": "max-age=3600"}
+    return FileResponse(str(files("plotly") / "package_data" / LIBRARY), headers=headers)
 
 
-def library_address() -> str:
-    """Declaring Plotly's own folder as a component has the server hand out its script, offline."""
-    folder = declare_component("plotly", path=str(files("plotly") / "package_data"))
-    return f"component/{folder.name}/plotly.min.js"
+async def _shell(request: Request) -> Response:
+    """Streamlit's own empty page, with ours added to its head, and a cookie that tells browsers apart."""
+    page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+    ours = f'<style>{(STATIC / "app.css").read_text("utf-8")}</style><script async src="{LIBRARY}"></script>'
+    response = HTMLResponse(page.replace("</head>", f"{ours}</head>"), headers={"Cache-Control": "no-store"})
+    if VISITOR_COOKIE not in request.cookies:
+        response.set_cookie(VISITOR_COOKIE, secrets.token_hex(16), httponly=True, samesite="lax")
+    return response

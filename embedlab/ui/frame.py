@@ -7,17 +7,18 @@ from typing import Any
 import streamlit as st
 
 from embedlab import paths
-from embedlab.errors import EmbedlabError
+from embedlab.errors import EXPECTED, worded
 from embedlab.graph import counted
 from embedlab.runs.jobs import Job
 from embedlab.runs.run import Run
 from embedlab.ui import launch, session
-from embedlab.ui.assets import STATIC, run_script
+from embedlab.ui.assets import STATIC
 from embedlab.ui.links import follow_link, link_button
 from embedlab.ui.text import duration, notice
 
 POLL_SECONDS = 0.25
 LARGE_NODES = 5000
+SIDEBAR_PIXELS = 310
 
 
 def page_path(name: str) -> str:
@@ -32,7 +33,9 @@ def show(menu: Mapping[str, Sequence[str]]) -> None:
         name: st.Page(page_path(name), title=name.capitalize(), default=name == names[0]) for name in names
     }
     chosen = st.navigation(list(pages.values()), position="hidden")
-    st.set_page_config(f"{chosen.title} · embedlab")
+    st.set_page_config(f"{chosen.title} · embedlab", str(STATIC / "icon.svg"), "wide", SIDEBAR_PIXELS)
+    if not launch.is_serving:
+        st.error("Start the app with `embedlab` or `python run.py`: without its own server it cannot draw.")
     st.logo(str(STATIC / "logo.svg"), icon_image=str(STATIC / "icon.svg"), size="large")
     # Streamlit's own menu would fold each group into a drop-down list, or take half of the sidebar.
     with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
@@ -46,13 +49,11 @@ def show(menu: Mapping[str, Sequence[str]]) -> None:
     launch.warm_up()
     here = session.begin_page()
     status = st.sidebar.container(key="status")
-    with status:
-        run_script(f"document.cookie = '{session.COOKIE}={here.visitor}; path=/; SameSite=Strict'")
     follow_link(here)
     try:
         chosen.run()
-    except EmbedlabError as error:
-        notice(error)
+    except EXPECTED as error:
+        notice(worded(error))
     pace = POLL_SECONDS * (1 if here.graph.n_nodes < LARGE_NODES else 2)
     with status:
         # The status comes last, because only now is it known what the page has started.

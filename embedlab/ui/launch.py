@@ -1,32 +1,34 @@
 """Starting the server. Nothing heavy is imported here, so that the port opens at once."""
 
+import errno
 import gc
+import runpy
 import socket
 import sys
 import threading
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from embedlab import paths
 from embedlab.errors import EmbedlabError
+from embedlab.ui.access import access_code
 
 if TYPE_CHECKING:
     from embedlab.runs.workspace import Workspace
 
-ADDRESS = "127.0.0.1"
 FIRST_DATASET = "karate"
-UPLOAD_MEGABYTES = 1024
-FIRST_PICTURE_SECONDS = 2.5
+FIRST_PORT = 8501
+UPLOAD_MEGABYTES, SHARED_UPLOAD_MEGABYTES = 1024, 200
+FIRST_PICTURE_SECONDS = 2.0
 OPTIONS = {
-    "server.address": ADDRESS,
     "server.headless": True,
     "server.fileWatcherType": "none",
-    "server.maxUploadSize": UPLOAD_MEGABYTES,
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "viewer",
+    "client.showErrorDetails": "type",
     "client.showErrorLinks": False,
-    "logger.hideWelcomeMessage": True,
     "runner.magicEnabled": False,
     "runner.postScriptGC": False,
     "theme.baseFontSize": 15,
@@ -39,24 +41,40 @@ OPTIONS = {
 }
 
 _first: "Workspace | None" = None
+is_serving = False
 
 
-def serve(first: "Workspace | None", port: int | None, open_browser: bool) -> None:
+def serve(
+    first: "Workspace | None", host: str, port: int | None, chosen_code: str | None, open_browser: bool
+) -> None:
     """Serve the app until interrupted, starting visitors on a copy of the `first` workspace."""
-    global _first
-    _first = first
-    port = _free_port(port)
-
+    global _first, is_serving
+    _first, is_serving, code = first, True, access_code(host, chosen_code)
     gc.disable()  # Until `_announce` is done: importing makes many objects and no garbage.
+    import streamlit as st
+    import uvicorn
     from streamlit.web import bootstrap
 
+    from embedlab.ui.assets import routes
+    from embedlab.ui.gate import Gate
+
+    listener = _listen(host, port)
+    port = listener.getsockname()[1]
+    upload = SHARED_UPLOAD_MEGABYTES if code else UPLOAD_MEGABYTES
+    bootstrap.load_config_options(OPTIONS | {"server.port": port, "server.maxUploadSize": upload})
+    app = Gate(st.App(_run_app, routes=routes()), code, port)
+    config = uvicorn.Config(app, log_level="error", ws_per_message_deflate=False, timeout_graceful_shutdown=1)
+    config.load()
     # A page waits this long for the GIL each time that it lets go of it while a job is busy in Python.
     sys.setswitchinterval(0.0005)
-    options = {name.replace(".", "_"): value for name, value in (OPTIONS | {"server.port": port}).items()}
-    bootstrap.load_config_options(options)
-    threading.Thread(target=_announce, args=(port, open_browser), daemon=True).start()
-    # With pages/ beside its entry script, Streamlit would skip app.py on a link straight to a page.
-    bootstrap.run(str(Path(__file__).with_name("static") / "entry.py"), False, [], options)
+    threading.Thread(target=_announce, args=(host, port, code, open_browser), daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _run_app() -> None:
+    """Given app.py itself, with pages/ beside it, Streamlit would skip it on a link straight to a page."""
+    runpy.run_path(str(paths.APP / "app.py"), run_name="__main__")
 
 
 def first_workspace() -> "Workspace":
@@ -72,39 +90,31 @@ def warm_up() -> None:
     """When the first visitor arrives: load UMAP, but only once their first picture has been drawn."""
     from embedlab.projection import umap_runner
 
-    def load() -> None:
-        umap_runner.held_back.clear()
-        umap_runner.load_umap()
-
-    umap_runner.held_back.set()
-    timer = threading.Timer(FIRST_PICTURE_SECONDS, load)
-    timer.daemon = True
-    timer.start()
+    threading.Thread(target=umap_runner.warm_up, args=[FIRST_PICTURE_SECONDS], daemon=True).start()
 
 
-def _free_port(wanted: int | None) -> int:
-    for port in [wanted] if wanted else range(8501, 8601):
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in [port] if port else range(FIRST_PORT, FIRST_PORT + 100):
         try:
-            socket.create_server((ADDRESS, port)).close()
-            return port
-        except OSError:
-            continue
-    raise EmbedlabError(f"Port {wanted or 8501} is not free. Choose another with --port.")
+            return socket.create_server((host, candidate), family=family)
+        except OSError as error:
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                raise EmbedlabError(
+                    f"Cannot listen on '{host}'. Give --host an address of this machine, or 0.0.0.0 for all."
+                ) from error
+    raise EmbedlabError(f"Port {port or FIRST_PORT} is not free. Choose another with --port.")
 
 
-def _announce(port: int, open_browser: bool) -> None:
-    import time
-    import webbrowser
-
-    while True:
-        with socket.socket() as probe:
-            if not probe.connect_ex((ADDRESS, port)):
-                break
-        time.sleep(0.05)
-    address = f"http://{ADDRESS}:{port}"
-    print(f"embedlab is at {address} (Ctrl+C stops it)", flush=True)
+def _announce(host: str, port: int, code: str | None, open_browser: bool) -> None:
+    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    print(f"embedlab is at http://{name}:{port} (Ctrl+C stops it)", flush=True)
+    if code:
+        print(f"Access code: {code}", flush=True)
     if open_browser:
-        webbrowser.open(address)
+        threading.Thread(
+            target=import_module("webbrowser").open, args=[f"http://{name}:{port}"], daemon=True
+        ).start()
     # The browser takes a second or two to start, which is time enough for these.
     try:
         import_module("embedlab.ui.views.explore")

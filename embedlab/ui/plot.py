@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from embedlab.figures.style import Figure, to_json
-from embedlab.ui.assets import STATIC, library_address
+from embedlab.ui.assets import LIBRARY, STATIC
 
 _SOURCES = {kind: (STATIC / f"plot.{kind}").read_text("utf-8") for kind in ("html", "js")}
 
@@ -33,7 +33,7 @@ def plot(
         "height": height or f"{figure['layout']['height']}px",
         "name": name,
         "shows": shows,
-        "library": library_address(),
+        "library": LIBRARY,
     }
     component = st.components.v2.component(
         "plot", html=_SOURCES["html"], js=_SOURCES["js"], isolate_styles=False

@@ -1,6 +1,5 @@
 """Scores on a page: choosing a task, getting them, and listing them."""
 
-import time
 from collections.abc import Sequence
 
 import streamlit as st
@@ -17,6 +16,9 @@ from embedlab.ui.downloads import table_downloads
 from embedlab.ui.jobs import job_outcome
 from embedlab.ui.text import small_print, table
 
+DRAWING_SECONDS = 0.5
+"""A score that was not asked for leaves the processor to the browser while it draws the map."""
+
 
 def task_picker() -> Task:
     """Draws into a row: the task, and its settings folded beside it."""
@@ -28,18 +30,18 @@ def task_picker() -> Task:
 
 
 def current_scores(
-    runs: Sequence[Run], task: Task, patience: float = 0.15, delay: float = 0
+    runs: Sequence[Run], task: Task, patience: float = 0.15, asked: bool = True
 ) -> Scoreboard | None:
-    """The scores so far. More splits fill in as the job, which starts after `delay` seconds, goes on."""
+    """The scores so far. More splits fill in as the job goes on."""
     here = session.current()
     graph = here.graph
     key = (tuple(run.key for run in runs), task, graph.label_fingerprint)
 
     def work(job: Job[Scoreboard]) -> Scoreboard:
-        time.sleep(delay)
+        job.rest(0 if asked else DRAWING_SECONDS)
         return score(graph, runs, task, job, job.publish)
 
-    job = here.job("scores", key, "Scoring", work, patience)
+    job = here.job("scores", key, "Scoring", work, patience, asked=asked)
     job_outcome(job)
     return job.result
 

@@ -1,6 +1,5 @@
 """What one browser tab holds between reruns, and hands on when the page is reloaded."""
 
-import re
 import secrets
 import threading
 import time
@@ -23,10 +22,10 @@ from embedlab.runs.run import Run
 from embedlab.runs.workspace import Workspace
 from embedlab.runs.workspace_file import read_workspace
 from embedlab.ui import launch
+from embedlab.ui.assets import VISITOR_COOKIE
 
 Result = TypeVar("Result")
 
-COOKIE = "embedlab"
 OPENING, STUDY = "opening", "study"
 MOST_VISITORS = 100
 
@@ -96,15 +95,17 @@ class Session:
         work: Callable[[Job[Result]], Result],
         patience: float = 0.1,
         whole: bool = True,
+        asked: bool = True,
     ) -> Job[Result]:
         """The job for `key`, started if need be.
 
         To save a redraw, a new job gets `patience` seconds to end or, if not wanted `whole`, to publish.
+        One that was not `asked` for gives way to those that other visitors wait for.
         """
         job = self.jobs.get(slot)
         if job is None or job.key != key or (job.cancelled and job not in self.stopped):
             self.drop(slot)
-            job = self.jobs[slot] = Job(key, title, work)
+            job = self.jobs[slot] = Job(key, title, work, self.visitor, asked)
         (job.wait if whole else job.wait_for_news)(max(job.started + patience - time.monotonic(), 0))
         self.seen[job] = job.state
         return job
@@ -165,12 +166,9 @@ _latest: OrderedDict[str, Session] = OrderedDict()
 
 
 def _inherited() -> Session:
-    visitor = str(st.context.cookies.get(COOKIE, ""))
+    visitor = str(st.context.cookies.get(VISITOR_COOKIE) or secrets.token_hex(16))
     if earlier := _latest.get(visitor):
         return replace(
             earlier, workspace=earlier.workspace.copy(), jobs=dict(earlier.jobs), stopped=set(earlier.stopped)
         )
-    # Cookies ignore ports, so a well-formed one is kept: another embedlab may be using it.
-    if not re.fullmatch("[0-9a-f]{32}", visitor):
-        visitor = secrets.token_hex(16)
     return Session(visitor, launch.first_workspace())

@@ -7,8 +7,25 @@ import sys
 from urllib.parse import urlsplit
 
 APP = [sys.executable, "-m", "embedlab", "app"]
-# The first UMAP on a machine is compiled first.
-PATIENCE_MS = int(os.environ.get("PATIENCE_SECONDS", 600)) * 1000
+PATIENCE_MS = int(os.environ.get("PATIENCE_SECONDS", 150)) * 1000
+# On a busy machine the page looks calm for a long while after it has asked the server for something.
+NOTE_REQUESTS = """
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (message) {
+        window.unanswered = true;
+        this.addEventListener("message", () => (window.unanswered = false), {once: true});
+        send.call(this, message);
+    };
+"""
+CALM = """() => {
+    const resizing = plot => plot.clientWidth && Math.abs(plot._fullLayout.width - plot.clientWidth) > 2;
+    const calm = !window.unanswered && document.querySelector("[data-test-script-state=notRunning] .job.idle")
+        && !document.querySelector(".plot-frame[aria-busy=true], [data-testid=stSkeleton]")
+        && ![...document.querySelectorAll(".plot")].some(resizing);
+    window.calmPolls = calm ? (window.calmPolls ?? 0) + 1 : 0;
+    if (window.calmPolls > 12) return !(window.calmPolls = 0);
+    return document.querySelector("[data-testid=stException]");
+}"""
 
 
 def launch(playwright):
@@ -22,6 +39,7 @@ class Visitor:
     def __init__(self, browser, **context):
         self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | context)
         self.context.set_default_timeout(PATIENCE_MS)
+        self.context.add_init_script(f"{{{NOTE_REQUESTS}}}")
         self.page, self.faults = self.context.new_page(), []
         self.context.on("request", self._note_request)
         self.page.on("pageerror", lambda error: self.faults.append(error.message))
@@ -36,15 +54,7 @@ class Visitor:
 
     def settle(self):
         """Wait until nothing has run for a moment, and fail if the page shows a traceback."""
-        self.page.wait_for_function(
-            """() => {
-                const calm = document.querySelector("[data-test-script-state=notRunning] .job.idle");
-                if (!calm) window.calmSince = undefined;
-                else if (performance.now() - (window.calmSince ??= performance.now()) > 500) return !(window.calmSince = undefined);
-                return document.querySelector("[data-testid=stException]");
-            }""",
-            polling=30,
-        )
+        self.page.wait_for_function(CALM, polling=30)
         assert self.page.get_by_test_id("stException").all_inner_texts() == []
 
     def sees(self, *texts):
@@ -120,13 +130,12 @@ class Visitor:
         )
         return {row: (x, y) for row, x, y in found}
 
-    def click_on(self, figure, row, axis="x", settle=True):
+    def click_on(self, figure, row, axis="x"):
         self.page.mouse.move(*self.positions(figure, axis)[row], steps=2)
         self.page.wait_for_timeout(150)  # Plotly clicks what it has seen hovered.
         self.page.mouse.down()
         self.page.mouse.up()
-        if settle:
-            self.settle()
+        self.settle()
 
     def lit(self, figure="map"):
         script = "plot => plot._fullData.flatMap(trace => (trace.selectedpoints ?? []).map(i => trace.customdata[i]))"

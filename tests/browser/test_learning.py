@@ -26,6 +26,7 @@ def test_every_lesson_fits_a_projector_and_opens_in_explore(arrive):
         visitor.sees("The network")
         visitor.settle()
         visitor.go_to("Learn")
+        visitor.settle()
         if number < len(LESSONS):
             visitor.press("Next")
 

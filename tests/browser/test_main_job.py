@@ -28,7 +28,8 @@ def test_facebook_pages_from_the_catalogue_to_a_comparison(arrive):
 
     visitor.go_to("Evaluate")
     visitor.sees("together")
-    visitor.click_on("confusion-matrix", 3 * 4 + 0, settle=False)
+    visitor.settle()
+    visitor.click_on("confusion-matrix", 3 * 4 + 0)
     visitor.reads("of “tvshow”, predicted as “company”")
     visitor.page.wait_for_function("document.querySelector('.st-key-map .plot').data[0].selectedpoints")
     assert 20 < len(visitor.lit()) < 1000

@@ -9,21 +9,21 @@ import pytest
 from scipy import sparse
 
 from embedlab.datasets.generators import Planted
-from embedlab.kernels.visits import most_visited, richest_walks, visit_counts
+from embedlab.kernels.visits import RankedWalks, most_visited
 from embedlab.kernels.walks import Walker
 from embedlab.methods.gat import GAT
 from embedlab.methods.hopgat import HopGAT
 from embedlab.nn.hop_networks import HopMean
 from embedlab.nn.hops import Surroundings
 from embedlab.progress import SILENT
-from embedlab.spaces import unit_rows
 from embedlab.tasks.classify import Classify
 from tests.making import graph_of
 
 NETWORK = nx.disjoint_union(nx.karate_club_graph(), nx.empty_graph(1))
 EDGES = graph_of(NETWORK).undirected
 WALKER = Walker.on(EDGES, hops=3)
-WALKS = richest_walks(WALKER, 8, 4, 13, key=1)
+RANKED, NODES = RankedWalks.of(WALKER, 8, 4, 13, 1, SILENT), np.arange(35)
+WALKS = RANKED.walks(np.repeat(NODES, 4), np.tile(range(4), 35)).reshape(35, 4, 13)
 
 
 def matrix(embedding, name):
@@ -39,11 +39,11 @@ def test_kept_walks_are_the_richest_with_ties_in_draw_order():
 
 def test_visits_are_counted():
     expected = [Counter(walks[walks >= 0]) for walks in WALKS]
-    assert visit_counts(WALKS).toarray().tolist() == [[row[u] for u in range(35)] for row in expected]
+    assert RANKED.visits(NODES).toarray().tolist() == [[row[u] for u in range(35)] for row in expected]
 
 
 def test_the_most_visited_nodes_are_kept():
-    visits = visit_counts(WALKS)
+    visits = RANKED.visits(NODES)
     kept = most_visited(visits, 5, key=0).toarray()
     assert (np.sort(kept)[:, -5:] == np.sort(visits.toarray())[:, -5:]).all()
     assert (np.count_nonzero(kept, axis=1) <= 5).all() and (kept == visits.toarray())[kept > 0].all()
@@ -57,10 +57,11 @@ def test_attention_reaches_h_hops_and_no_further(h):
 
 @pytest.mark.parametrize("trust", [(0, 0), (-0.5, 2)])
 def test_the_layer_is_its_formula_and_the_visit_weighted_mean_without_trust(trust):
-    table, visits = np.random.default_rng(0).standard_normal((35, 3), np.float32), visit_counts(WALKS)
-    layer = HopMean(Surroundings.of(visits, EDGES, [table], reach=False), table)
+    table, visits = np.random.default_rng(0).standard_normal((35, 3), np.float32), RANKED.visits(NODES)
+    layer = HopMean(Surroundings.of(NODES, visits, EDGES, [table], reach=False), table)
     scores = trust[0] * np.log1p(np.diff(EDGES.indptr)) + trust[1] * table @ table.T * (1 - np.eye(35))
-    expected = unit_rows(visits.toarray() * np.exp(scores) @ table)
+    weights = visits.toarray() * np.exp(scores)
+    expected = weights / weights.sum(axis=1, keepdims=True) @ table
     np.testing.assert_allclose(layer.vectors({"trust": np.float32([trust])}), expected, atol=1e-4)
 
 
@@ -113,3 +114,14 @@ def test_without_labels_attention_discounts_misleading_edges():
     graph = Planted(nodes=500, communities=10, degree=20, mixing=0.5).build()
     learned, plain = misleading_shares(HopGAT().embed(graph), graph)
     assert learned < plain - 0.03
+
+
+def test_working_in_small_blocks_and_showing_less_attention_changes_no_vector(monkeypatch):
+    graph = Planted(nodes=100).build()
+    whole = HopGAT(dim=12).embed(graph)
+    monkeypatch.setattr("embedlab.kernels.visits.BLOCK_ENTRIES", 5000)
+    monkeypatch.setattr("embedlab.methods.hopgat.MOST_SHOWN", 400)
+    in_blocks = HopGAT(dim=12).embed(graph)
+    assert in_blocks.vectors.tobytes() == whole.vectors.tobytes()
+    few, everything = (matrix(each, "attention").toarray() for each in (in_blocks, whole))
+    assert (np.count_nonzero(few, axis=1) == 5).all() and (few == everything)[few > 0].all()

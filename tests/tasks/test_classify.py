@@ -140,3 +140,14 @@ def test_the_forest_is_as_accurate_as_scikit_learns(table):
     )
     theirs = RandomForestClassifier(100, random_state=0).fit(known, classes[:800]).predict(unknown)
     assert (ours == classes[800:]).mean() == pytest.approx((theirs == classes[800:]).mean(), abs=0.02)
+
+
+@pytest.mark.parametrize("values", [np.ones, lambda size: np.random.default_rng(1).normal(size=size)])
+def test_on_a_sparse_table_the_forest_votes_like_scikit_learns(values):
+    table = sparse.random_array((900, 150), density=0.025, rng=0, format="csr", dtype=np.float32)
+    table.data[:] = values(table.nnz)
+    classes = (table @ np.random.default_rng(0).normal(size=(150, 3))).argmax(axis=1)
+    ours = forest(table[:700], np.eye(3, dtype=bool)[classes[:700]], table[700:], 0, SILENT)
+    model = RandomForestClassifier(100, random_state=0).fit(table[:700], classes[:700])
+    assert np.corrcoef(ours.ravel(), model.predict_proba(table[700:]).ravel())[0, 1] > 0.93
+    assert (ours.argmax(axis=1) == classes[700:]).mean() > model.score(table[700:], classes[700:]) - 0.05

@@ -6,9 +6,7 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   const plot = frame.querySelector(".plot");
   frame.style.height = data.height;
   frame.latest = { data, report: (how, values) => setTriggerValue("picked", { how, values }) };
-  while (!window.embedlabPlotly) await new Promise(requestAnimationFrame); // load.js is about to run.
-  await window.embedlabPlotly;
-
+  if (!window.Plotly) await new Promise((done) => document.querySelector(`[src="${data.library}"]`).addEventListener("load", done));
   const ink = getComputedStyle(frame).getPropertyValue("--st-text-color");
   if (frame.latest.data !== data || (frame.drawn === data.figure && frame.ink === ink)) return;
   const first = frame.drawn === undefined;
@@ -19,6 +17,7 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   delete figure.layout.height;
   frame.classList.toggle("gliding", !first && plot.querySelectorAll(".point").length < 700);
   frame.classList.toggle("playable", Boolean(figure.film));
+  frame.ariaBusy = true;
   await Plotly.react(plot, wound(frame, plot, figure), figure.layout, {
     displaylogo: false,
     displayModeBar: isMap,
@@ -28,6 +27,7 @@ export default async function ({ data, parentElement, setTriggerValue }) {
     showTips: false,
   });
   setTimeout(() => frame.classList.remove("gliding"), 500);
+  frame.ariaBusy = false;
   frame.dataset.shows = data.shows;
   if (first) listen(frame, plot);
 }

@@ -23,7 +23,6 @@ from embedlab.ui.text import plain
 
 # Without labels, a score means embedding again and again, which is not done unasked beyond this.
 MOST_UNASKED_SECONDS = 5
-DRAWING_SECONDS = 0.5
 
 
 def explore_panels(graph: Graph, picture: Picture) -> list[Panel]:
@@ -52,7 +51,7 @@ def score_line(run: Run, ready: bool) -> None:
     if repeats and task.cost(run.method, run.graph) > MOST_UNASKED_SECONDS:
         st.page_link(page_path("evaluate"), label="Score it on held-out data", icon=":material/fact_check:")
         return
-    board = current_scores([run], task, patience=0, delay=DRAWING_SECONDS) if ready else None
+    board = current_scores([run], task, patience=0, asked=False) if ready else None
     text = "<b>…</b>"
     if board is not None:
         scores, baseline = board.runs[0], board.best(board.baselines)
