@@ -11,9 +11,11 @@ from functools import partial
 
 from playwright.sync_api import Browser, sync_playwright
 
+from embedlab.datasets import Download, datasets
+from embedlab.progress import SILENT
 from embedlab.ui.lessons import LESSONS
-from tests.browser.driving import APP, Visitor, launch
-from tests.serving import serving
+from tests.browser.driving import Visitor, launch
+from tests.serving import APP, serving
 
 Row = tuple[str, float]
 SETTLED_SECONDS = 4
@@ -98,6 +100,47 @@ def facebook(browser: Browser, home: str) -> Iterator[Row]:
         yield "facebook-pages: then its first score and confusion matrix", time.perf_counter() - started
 
 
+def artist(browser: Browser, home: str) -> Iterator[Row]:
+    entry = datasets()["facebook-artist"]
+    assert isinstance(entry, Download)
+    entry.files["edges"].fetch(SILENT)
+    with visit(browser, home) as (visitor, _):
+        visitor.go_to("Graph")
+        visitor.settle()
+        time.sleep(SETTLED_SECONDS)
+        started, waits = time.perf_counter(), []
+        visitor.page.locator("input[type=file]").first.set_input_files(entry.files["edges"].local)
+        visitor.press("Open graph")
+        visitor.reads("819,090 edges")
+        visitor.go_to("Explore")
+        visitor.sees("node2vec")
+        yield "facebook-artist: from the dropped file to a preview", time.perf_counter() - started
+        while not visitor.page.locator("[data-shows*='· UMAP']").count():
+            if time.perf_counter() - started > 6 * (len(waits) + 1):
+                waits.append(-time.perf_counter())
+                visitor.switch("More settings")
+                visitor.page.get_by_text("Negatives").wait_for(
+                    state="visible" if len(waits) % 2 else "detached"
+                )
+                waits[-1] += time.perf_counter()
+            time.sleep(0.2)
+        yield "facebook-artist: to the finished UMAP", time.perf_counter() - started
+        yield f"facebook-artist: the slowest of {len(waits)} answers to a click meanwhile", max(waits)
+
+
+def huge(browser: Browser, home: str) -> Iterator[Row]:
+    with visit(browser, home, "planted:nodes=500000,degree=20") as (visitor, _):
+        visitor.page.wait_for_selector(".job progress")
+        started = time.perf_counter()
+        visitor.choose("Method", "FastRP")
+        visitor.sees("FastRP · UMAP")
+        yield "500,000 nodes: FastRP and its UMAP", time.perf_counter() - started
+        started = time.perf_counter()
+        visitor.type("Find a node", "499999")
+        visitor.reads("Nearest vectors")
+        yield "500,000 nodes: finding one", time.perf_counter() - started
+
+
 def lessons(browser: Browser, home: str) -> Iterator[Row]:
     with visit(browser, home) as (visitor, _):
         visitor.settle()
@@ -122,7 +165,7 @@ def lessons(browser: Browser, home: str) -> Iterator[Row]:
                 visitor.press("Next")
 
 
-PARTS = {part.__name__: part for part in (start, knobs, facebook, lessons, first_start)}
+PARTS = {part.__name__: part for part in (start, knobs, facebook, artist, huge, lessons, first_start)}
 
 
 def main() -> None:

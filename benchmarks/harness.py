@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import venv
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -72,8 +72,8 @@ class Contender:
             return Measurement(float(saved["seconds"]), float(saved["megabytes"]), saved["output"])
 
 
-def markdown(rows: Sequence[Mapping[str, object]]) -> str:
-    """A table with the keys of the first row as its header."""
-    header = list(rows[0])
-    lines = [header, ["---"] * len(header), *([str(row[key]) for key in header] for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+def print_rows(rows: Iterable[Mapping[str, object]]) -> None:
+    """A Markdown table, a row at a time, with the keys of the first as its header."""
+    for place, row in enumerate(rows):
+        lines = [list(row), ["---"] * len(row)] * (place == 0) + [list(map(str, row.values()))]
+        print(*(f"| {' | '.join(line)} |" for line in lines), sep="\n", flush=True)

@@ -49,6 +49,8 @@ class Match:
     """Node columns that the peers need, as arrays of text."""
     features: bool = False
     """Whether the peers need the features, as a dense table."""
+    to_equal: Mapping[str, object] = field(default_factory=dict)
+    """For a second row of ours, where the same settings do not give the fastest peer's quality."""
 
 
 # Its own pins cannot be met on Python 3.11, so what it imports is listed instead.
@@ -63,12 +65,13 @@ NODEVECTORS = Contender(
     "nodevectors_factorisation.py",
     ("nodevectors==0.1.23", "csrgraph==0.1.28", "numpy==1.26.4"),
 )
-SKNETWORK = Contender("scikit-network", "sknetwork_projection.py", ("scikit-network==0.33.5",))
+SKNETWORK = Contender("scikit-network", "sknetwork_embeddings.py", ("scikit-network==0.33.5",))
 FASTRP = Contender("fastrp", "fastrp_rust.py", ("fastrp[sparse]==0.1.1",))
 LINE_PEERS = (
     replace(PEERS["grape"], script="grape_line.py"),
     replace(KARATECLUB, script="karateclub_line.py"),
 )
+GRAPE_SPECTRAL = replace(PEERS["grape"], script="grape_spectral.py")
 GENSIM_POINCARE = replace(PEERS["gensim"], script="gensim_poincare.py")
 PYG_METAPATH = replace(PYG, script="pyg_metapath.py")
 PYG_AUTOENCODER = replace(PYG, script="pyg_autoencoder.py")
@@ -83,21 +86,25 @@ METAPATH = {
     "negatives": 5,
 }
 AUTOENCODER = {"dim": 32, "hidden": 64, "epochs": 100}
+BRIEF = {"samples": 30, "learning_rate": 0.1}
 SVD = {"dim": 128, "iterations": 2}
 
 MATCHES = [
+    Match("spectral", "lastfm-asia", (SKNETWORK, KARATECLUB, GRAPE_SPECTRAL), {"dim": 64}),
     Match("netmf", "cora", (KARATECLUB,), {**SVD, "window": 10}),
     Match("netmf", "facebook-pages", (KARATECLUB,), {**SVD, "window": 2}),
     Match("grarep", "cora", (KARATECLUB, NODEVECTORS), {**SVD, "steps": 4}),
-    Match("grarep", "lastfm-asia", (KARATECLUB, NODEVECTORS), {**SVD, "steps": 2}),
+    Match("grarep", "lastfm-asia", (KARATECLUB, NODEVECTORS), {**SVD, "steps": 2}, to_equal={"steps": 3}),
     Match("prone", "cora", (NODEVECTORS,), {**SVD, "iterations": 5}),
     Match("prone", "facebook-pages", (NODEVECTORS,), {**SVD, "iterations": 5}),
-    Match("fastrp", "cora", (SKNETWORK, FASTRP), {"dim": 128}),
+    Match("fastrp", "cora", (SKNETWORK, FASTRP), {"dim": 128}, to_equal={"dim": 48}),
     Match("fastrp", "facebook-pages", (SKNETWORK, FASTRP), {"dim": 128}),
     Match("neu", "cora", (KARATECLUB,), {**SVD, "base": "netmf", "window": 2, "repeats": 3}),
-    Match("line", "cora", LINE_PEERS, {"dim": 128, "order": "first"}),
-    Match("line", "cora", LINE_PEERS, {"dim": 128, "order": "second"}),
-    Match("line", "facebook-pages", LINE_PEERS[:1], {"dim": 128, "order": "first"}),
+    Match("line", "cora", LINE_PEERS, {"dim": 128, "order": "first"}, to_equal=BRIEF),
+    Match("line", "cora", LINE_PEERS, {"dim": 128, "order": "second"}, to_equal=BRIEF),
+    Match(
+        "line", "facebook-pages", LINE_PEERS[:1], {"dim": 128, "order": "first"}, to_equal={"negatives": 1}
+    ),
     Match("line", "facebook-pages", LINE_PEERS[:1], {"dim": 128, "order": "second"}),
     Match("poincare", "wordnet-mammals", (GENSIM_POINCARE,), BALL, hyperbolic_map),
     Match("metapath2vec", "bibliography", (PYG_METAPATH,), METAPATH, columns=("type",)),

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 
 from benchmarks.graphs import load
-from benchmarks.harness import Contender, markdown
+from benchmarks.harness import Contender, print_rows
 from benchmarks.matches import MATCHES, Match, forest_f1, spread
 from embedlab.methods import configure, registry
 from embedlab.progress import SILENT
@@ -19,14 +19,20 @@ BASELINE = "neighbours_vote"
 def beside_peers(match: Match, reuse: bool) -> Iterator[dict[str, object]]:
     graph = load(match.graph)
     settings = {"method": match.method, **match.settings}
-    ours = OURS.measure(graph, {"dataset": match.graph, **settings})
+    own = {
+        ", ".join([OURS.name, *(f"{name}={value}" for name, value in changes.items())]): OURS.measure(
+            graph, {"dataset": match.graph, **settings, **changes}
+        )
+        for changes in [{}, *[match.to_equal] * bool(match.to_equal)]
+    }
+    ours = list(own.values())[-1]
     columns = {name: graph.nodes[name].to_numpy(str) for name in match.columns}
     if match.features and graph.features is not None:
         columns["features"] = graph.features.toarray()
     peers = {peer.name: peer.measure(graph, settings, reuse=reuse, **columns) for peer in match.peers}
-    for name, result in {OURS.name: ours, **peers}.items():
+    for name, result in (own | peers).items():
         yield {
-            "method": match.method,
+            "method": match.method + f", {settings.get('order')} order" * ("order" in settings),
             "graph": match.graph,
             "library": name,
             "seconds": f"{result.seconds:.3g}",
@@ -69,15 +75,15 @@ def main() -> None:
     parser.add_argument("--reuse", action="store_true", help="keep the measurements of an earlier run")
     options = parser.parse_args()
     if options.table == "defaults":
-        rows = list(at_defaults(options.methods, options.graphs or ["cora", "facebook-pages"], options.reuse))
+        rows = at_defaults(options.methods, options.graphs or ["cora", "facebook-pages"], options.reuse)
     else:
         matches = [
             match
             for match in MATCHES
             if match.method in options.methods and match.graph in (options.graphs or [match.graph])
         ]
-        rows = [row for match in matches for row in beside_peers(match, options.reuse)]
-    print(markdown(rows) if rows else "No peer has these methods on these graphs.")
+        rows = (row for match in matches for row in beside_peers(match, options.reuse))
+    print_rows(rows)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import Contender, markdown
+from benchmarks.harness import Contender, print_rows
 from embedlab.datasets.generators import Planted
 from embedlab.embedding import Embedding
 from embedlab.graph import Graph
@@ -149,11 +149,7 @@ def main() -> None:
     parser.add_argument("--paths", nargs="+", choices=PATHS, default=PATHS, help="PyG's ways to run an epoch")
     options = parser.parse_args()
     table = tables[options.table]
-    print(
-        markdown(
-            [{"graph": name} | row for name in options.graphs for row in table(graph_named(name), options)]
-        )
-    )
+    print_rows({"graph": name} | row for name in options.graphs for row in table(graph_named(name), options))
 
 
 if __name__ == "__main__":

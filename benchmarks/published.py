@@ -5,7 +5,7 @@ import pkgutil
 from importlib import import_module
 
 from benchmarks import papers
-from benchmarks.harness import markdown
+from benchmarks.harness import print_rows
 
 PARTS = [found.name for found in pkgutil.iter_modules(papers.__path__)]
 
@@ -15,10 +15,8 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     for name in parser.parse_args().parts:
         part = import_module(f"{papers.__name__}.{name}")
-        print(
-            f"## {name}\n\n{part.__doc__}\n\n{markdown([each.row() for each in part.figures()])}\n",
-            flush=True,
-        )
+        print(f"\n## {name}\n\n{part.__doc__}\n")
+        print_rows(each.row() for each in part.figures())
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from benchmarks.harness import markdown
+from benchmarks.harness import print_rows
 
 READERS = {
     "embedlab": ("from embedlab.io import read_graph", "read_graph(path)", "graph.n_nodes"),
@@ -53,7 +53,7 @@ def main(count: int = 5_000_000) -> None:
         }
         for reader, (seconds, kilobytes, nodes) in results.items()
     ]
-    print(markdown(rows))
+    print_rows(rows)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from benchmarks.graphs import load
-from benchmarks.harness import Contender, markdown
+from benchmarks.harness import Contender, print_rows
 from benchmarks.walk_methods import PEERS
 from embedlab.methods import configure, registry
 from embedlab.runs import store
@@ -114,7 +114,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     for name in options.parts:
-        print(markdown(list(PARTS[name](options))), end="\n\n", flush=True)
+        print_rows(list(PARTS[name](options)), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

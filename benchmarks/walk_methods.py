@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.graphs import load
-from benchmarks.harness import Contender, Measurement, markdown
+from benchmarks.harness import Contender, Measurement, print_rows
 from embedlab.embedding import Embedding
 from embedlab.graph import Graph
 from embedlab.kernels.walks import Walker
@@ -70,11 +70,7 @@ def main() -> None:
     parser.add_argument("--reuse", action="store_true", help="keep the measurements of an earlier run")
     options = parser.parse_args()
     graphs = [load(name) for name in options.graphs]
-    print(
-        markdown(
-            [row for graph in graphs for name in options.methods for row in compare(graph, name, options)]
-        )
-    )
+    print_rows(row for graph in graphs for name in options.methods for row in compare(graph, name, options))
 
 
 if __name__ == "__main__":

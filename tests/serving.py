@@ -2,8 +2,11 @@
 
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
+
+APP = [sys.executable, "-m", "embedlab", "app"]
 
 
 def free_port():

@@ -7,9 +7,11 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import trustworthiness
 from sklearn.neighbors import NearestNeighbors
 
+from embedlab.figures.colours import Colouring
+from embedlab.figures.maps import Highlight, Panel, map_figure
 from embedlab.kernels.threads import using_threads
 from embedlab.progress import SILENT
-from embedlab.projection import PROJECTIONS, Pca, Tsne, Umap
+from embedlab.projection import PROJECTIONS, Pca, Tsne, Umap, umap_runner
 from embedlab.projection.geometry import aligned, principal_plane
 from embedlab.projection.layout import force_layout
 from embedlab.projection.neighbours import nearest_others
@@ -90,3 +92,32 @@ def test_the_graph_layout_keeps_communities_together(size):
     graph = communities(size=size)
     nearest = NearestNeighbors(n_neighbors=5).fit(force_layout(graph.undirected)).kneighbors()[1]
     assert (graph.labels.codes[nearest] == graph.labels.codes[:, None]).mean() > 0.95
+
+
+def test_a_huge_map_lays_out_a_sample_and_places_the_rest_in_their_own_clusters(monkeypatch):
+    monkeypatch.setattr("embedlab.projection.MOST_LAID_OUT", 500)
+    monkeypatch.setattr("embedlab.projection.LANDMARKS", 300)
+    flat, clusters = Umap().project(blobs(2000)), make_blobs(2000, 16, centers=8, random_state=0)[1]
+    nearest = NearestNeighbors(n_neighbors=5).fit(flat.points).kneighbors()[1]
+    assert (clusters[nearest] == clusters[:, None]).mean() > 0.99
+    assert "a random 300 nodes" in flat.notes[-1]
+
+
+def test_a_huge_graph_is_drawn_as_a_stated_sample_that_holds_whatever_was_found(monkeypatch):
+    monkeypatch.setattr("embedlab.figures.maps.MOST_POINTS", 20)
+    graph, panels = communities(), [Panel("", np.zeros((90, 2)))]
+
+    def drawn(highlight):
+        figure = map_figure(graph, panels, Colouring.of_labels("kind", graph.labels), highlight)
+        assert "20 of 90 nodes" in figure["layout"]["annotations"][-1]["text"]
+        return {row for trace in figure["data"] for row in trace.get("customdata", ())}
+
+    sample = drawn(None)
+    found, lit, *_ = set(range(90)) - sample
+    assert (len(sample), drawn(Highlight(np.array([lit]), found))) == (20, sample | {found, lit})
+
+
+def test_umap_recovers_from_the_loss_of_its_process():
+    before = Umap().project(blobs(60)).points
+    umap_runner._small.stop()
+    assert np.array_equal(Umap().project(blobs(60)).points, before)

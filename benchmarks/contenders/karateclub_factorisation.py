@@ -1,4 +1,4 @@
-"""Karate Club's NetMF, GraRep and NEU, with as few SVD iterations as ours."""
+"""Karate Club's Laplacian eigenmaps, and its NetMF, GraRep and NEU with as few SVD iterations as ours."""
 
 import job
 import karateclub
@@ -8,11 +8,13 @@ import numpy as np
 settings = job.settings
 graph = nx.empty_graph(job.n_nodes)
 graph.add_edges_from(np.column_stack(job.arcs()).tolist())
-dim, iteration = settings["dim"], settings["iterations"]
+dim, iteration = settings["dim"], settings.get("iterations")
 
 
 def embed() -> np.ndarray:
-    if settings["method"] == "grarep":
+    if settings["method"] == "spectral":
+        model = karateclub.LaplacianEigenmaps(dim)
+    elif settings["method"] == "grarep":
         model = karateclub.GraRep(dim // settings["steps"], iteration, settings["steps"])
     else:
         model = karateclub.NetMF(dim, iteration, settings["window"])

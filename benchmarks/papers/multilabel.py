@@ -10,9 +10,9 @@ from embedlab.datasets import load_dataset
 from embedlab.graph import Graph
 from embedlab.kernels.threads import parallel_map
 from embedlab.methods import configure
-from embedlab.params import Value, param
+from embedlab.params import Value, as_text, param
 from embedlab.progress import Progress
-from embedlab.runs.run import Run, as_text
+from embedlab.runs.run import Run
 from embedlab.runs.scoring import score
 from embedlab.spaces import unit_rows
 from embedlab.tasks.classifiers import Table
@@ -22,7 +22,7 @@ SPLITS = 3
 Published = dict[float, tuple[float, ...]]
 """Micro-F1, and macro-F1 where it is known, by the share of nodes that is trained on."""
 
-# Each row: graph, method, settings of the task, figures.
+# Each row: graph, method, settings of the task or the method, figures.
 ROWS: list[tuple[str, str, dict[str, Value], Published]] = [
     ("blogcatalog", "deepwalk", {}, {0.1: (0.359, 0.211), 0.5: (0.415, 0.277)}),
     ("blogcatalog", "line", {}, {0.1: (0.372, 0.196), 0.5: (0.422, 0.267)}),
@@ -34,6 +34,7 @@ ROWS: list[tuple[str, str, dict[str, Value], Published]] = [
     ("blogcatalog", "netmf", {}, {0.9: (0.435,)}),
     ("blogcatalog", "netsmf", {}, {0.9: (0.432,)}),
     ("blogcatalog", "node2vec", {}, {0.9: (0.423,)}),
+    ("blogcatalog", "node2vec", {"walks": 40}, {0.9: (0.423,)}),
     ("ppi", "prone", {}, {0.9: (0.263,)}),
     ("ppi", "netmf", {}, {0.9: (0.249,)}),
     ("ppi", "netsmf", {}, {0.9: (0.244,)}),
@@ -73,10 +74,11 @@ def figures() -> Iterator[Figure]:
     baselines = {}
     for dataset, name, values, published in ROWS:
         graph = load_dataset(dataset)
-        run = Run(graph, configure(name, preset="paper"))
+        of_task = {key: value for key, value in values.items() if key in AsPublished.params()}
+        run = Run(graph, configure(name, {key: values[key] for key in values.keys() - of_task}, "paper"))
         label = ", ".join([name, *(f"{key}={as_text(value)}" for key, value in values.items())])
         for share, targets in published.items():
-            task = AsPublished.of({"train_share": share, "splits": SPLITS, **values})
+            task = AsPublished.of({"train_share": share, "splits": SPLITS, **of_task})
             ours, vote = score(graph, [run], task, baselines=[BASELINE]).rows
             baselines[dataset, f"Micro-F1, {share:.0%} training"] = vote.values("micro_f1")
             for (metric, title), target in zip(task.metrics.items(), targets, strict=False):

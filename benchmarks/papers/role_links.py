@@ -1,6 +1,7 @@
 """role2vec's link table: half of the edges hidden, logistic regression on an operator, three splits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from benchmarks.papers import Figure
 from embedlab.embedding import Embedding
+from embedlab.graph import Graph
 from embedlab.io import read_graph
 from embedlab.methods import configure
 from embedlab.methods.roles import space_used
@@ -49,6 +51,15 @@ class CrossValidated(Link):
         return Outcome({"auc": float(np.mean(aucs))})
 
 
+class NothingHidden(CrossValidated):
+    """A leak on purpose: the vectors are learned from the very edges that are asked for."""
+
+    name = "link with nothing hidden"
+
+    def split(self, graph: Graph, index: int) -> Split:
+        return replace(super().split(graph, index), visible=graph)
+
+
 def figures() -> Iterator[Figure]:
     for name, published in PUBLISHED.items():
         graph = read_graph(DATA / name / "edges.csv.gz", weight="none")
@@ -57,6 +68,12 @@ def figures() -> Iterator[Figure]:
             ours = score(graph, runs, CrossValidated(**SPLITS, scoring=scoring), baselines=()).rows
             for method, target, row in zip(METHODS, targets, ours, strict=True):
                 yield Figure(name, method, f"AUC, {scoring}", target, row.values("auc"))
+        for place, changes in ((0, {}), (1, {}), (0, {"motifs": "degree"}), (1, {"walk_length": 5})):
+            (row,) = score(
+                graph, [runs[place].varied(changes)], NothingHidden(**SPLITS, scoring="mean"), baselines=()
+            ).rows
+            method = ", ".join([METHODS[place], *(f"{key}={value}" for key, value in changes.items())])
+            yield Figure(name, method, "AUC, mean, nothing hidden", published[place], row.values("auc"))
         strict, baseline = score(graph, runs[:1], Link(**SPLITS, scoring="mean"), baselines=[BASELINE]).rows
         yield Figure(name, "role2vec", "AUC, mean, fitted to visible edges", None, strict.values("auc"))
         yield Figure(name, f"baseline: {baseline.entrant.title.lower()}", "AUC", None, baseline.values("auc"))

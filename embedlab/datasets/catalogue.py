@@ -1,5 +1,6 @@
 """The public graphs of data/catalogue.toml, downloaded on first use."""
 
+import errno
 import os
 import shutil
 import tomllib
@@ -21,6 +22,7 @@ from embedlab.progress import Progress
 
 HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 15
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,18 @@ class Remote:
         """Bring the file into the cache, unless it is there and sound."""
         if self.local.is_file() and sha256(self.local.read_bytes()).hexdigest() == self.sha256:
             return
+        try:
+            self.local.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise EmbedlabError(
+                f"Cannot keep downloads in {paths.home()}: {error.strerror}. Set EMBEDLAB_HOME to a folder "
+                "that can be written."
+            ) from error
+        paths.clear_old_drafts(self.local.parent)
+        with paths.replacing(self.local) as draft:
+            self._download(draft, progress)
+
+    def _download(self, target: Path, progress: Progress) -> None:
         import pooch
 
         origin = (os.environ.get("EMBEDLAB_MIRROR") or HOST).rstrip("/")
@@ -49,8 +63,10 @@ class Remote:
         url = f"{origin}/{self.path}"
         try:
             progress.update(0, "Downloading")
-            pooch.retrieve(url, self.sha256, self.local.name, self.local.parent, downloader=downloader)
+            pooch.retrieve(url, self.sha256, target.name, target.parent, downloader=downloader)
         except OSError as error:
+            if error.errno in _DISK_FULL:
+                raise
             raise EmbedlabError(
                 f"Could not download {url} ({type(error).__name__}). A dataset's first use needs the "
                 "network, or EMBEDLAB_MIRROR set to a folder or address with a copy. Built-in and "
@@ -60,9 +76,6 @@ class Remote:
             raise EmbedlabError(
                 f"The download of {url} does not match its checksum, and was discarded. Try again."
             ) from error
-        finally:
-            if not self.local.exists():
-                shutil.rmtree(self.local.parent, ignore_errors=True)
 
 
 def _copy(url: str, output: str, _: object) -> None:

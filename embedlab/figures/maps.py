@@ -1,7 +1,7 @@
 """Maps of one graph, side by side. Every point carries its node's row as `customdata`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,11 @@ import numpy as np
 from embedlab.figures.colours import SCALE, Colouring, Group
 from embedlab.figures.style import GREY, MARK, Figure, axis_suffix, figure, grid, literal, panel_title
 from embedlab.graph import Graph, digest
+from embedlab.projection.fidelity import sample_of
 
 MOST_SVG_POINTS = 2500
+MOST_POINTS = 60_000
+"""In one panel; all panels together get twice as many."""
 MOST_EDGES = 30_000
 MOST_SPOKES = 300
 
@@ -48,6 +51,8 @@ def map_figure(
 ) -> Figure:
     """One figure for all panels, as a browser allows only a few WebGL contexts."""
     highlight, columns = highlight or Highlight(), columns or columns_for(len(panels))
+    count = min(graph.n_nodes, MOST_POINTS, 2 * MOST_POINTS // len(panels))
+    colouring = _thinned(colouring, count, highlight)
     kind = "scatter" if graph.n_nodes * len(panels) <= MOST_SVG_POINTS else "scattergl"
     size = float(np.clip(46 / (graph.n_nodes * max(len(panels) / 2, 1)) ** 0.28, 2.5, 13))
     groups = [_group_trace(graph, group, colouring, highlight, size) for group in colouring.groups]
@@ -70,13 +75,14 @@ def map_figure(
         axes[f"yaxis{suffix}"] = {"domain": domains[index][1], "anchor": f"x{suffix}", "visible": False}
         axes[f"yaxis{suffix}"]["scaleanchor"] = f"x{suffix}"
 
+    titles = [
+        panel_title(panel.title, cell, 140 // max(columns, 3))
+        for panel, cell in zip(panels, domains, strict=True)
+    ]
     return figure(
         traces,
         **axes,
-        annotations=[
-            panel_title(panel.title, cell, 140 // max(columns, 3))
-            for panel, cell in zip(panels, domains, strict=True)
-        ],
+        annotations=titles + [_sample_note(count, graph)] * (count < graph.n_nodes),
         showlegend=True,
         legend={
             "title": {"text": literal(colouring.title, 24), "font": {"size": 12}},
@@ -88,6 +94,20 @@ def map_figure(
         plot_bgcolor="rgba(143,152,163,0.07)",
         uirevision=graph.fingerprint,
         selectionrevision=digest(highlight.rows),
+    )
+
+
+def _thinned(colouring: Colouring, count: int, highlight: Highlight) -> Colouring:
+    """With only a fixed random `count` of the nodes in its groups, and those that are lit."""
+    if count == (total := len(colouring.captions)):
+        return colouring
+    is_drawn = np.zeros(total, bool)
+    is_drawn[sample_of(~is_drawn, count)] = is_drawn[highlight.rows[:count]] = True
+    if highlight.focus is not None:
+        is_drawn[highlight.focus] = True
+    return replace(
+        colouring,
+        groups=tuple(replace(each, rows=each.rows[is_drawn[each.rows]]) for each in colouring.groups),
     )
 
 
@@ -117,6 +137,13 @@ def _group_trace(
     if len(highlight.rows):
         trace["selectedpoints"] = np.flatnonzero(np.isin(group.rows, highlight.rows)).tolist()
     return trace
+
+
+def _sample_note(count: int, graph: Graph) -> dict[str, Any]:
+    """Inside the figure, so that it is saved with it."""
+    text = f"A random {count:,} of {graph.n_nodes:,} nodes are drawn. Search finds all of them."
+    corner = {"x": 0, "y": 0, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+    return {"text": text, "showarrow": False, "font": {"size": 12}, **corner}
 
 
 def _lines(starts: np.ndarray, ends: np.ndarray, opacity: float) -> dict[str, Any]:

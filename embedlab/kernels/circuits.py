@@ -6,14 +6,13 @@ After Faloutsos, McCurley and Tomkins, Fast Discovery of Connection Subgraphs, K
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from embedlab.kernels.compiling import kernel
 
 SOURCE, TARGET = 0, 1
 MOST_SWEEPS = 100_000
 LEVEL = 1000
 """Voltages count as equal unless they differ by this many times the tolerance."""
-
-kernel = njit(cache=True, nogil=True, error_model="numpy")
 
 
 class Arcs(NamedTuple):

@@ -1,10 +1,11 @@
 """The repulsion between nodes in a force layout."""
 
 import numpy as np
-from numba import njit
+
+from embedlab.kernels.compiling import fast
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@fast(True)
 def repulsion(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     """The push on each point, of mass over distance, from `others`: rows of x, y and mass."""
     push = np.empty_like(points)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 from scipy import sparse
+
+from embedlab.kernels.compiling import kernel
 
 SMALL = ("edge", "wedge", "triangle")
 LARGE = ("4-path", "3-star", "4-cycle", "tailed triangle", "diamond", "4-clique")
@@ -49,7 +50,7 @@ def count_graphlets(
     return np.column_stack(columns)[np.argsort(order)]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_triangles(indptr: np.ndarray, indices: np.ndarray, nodes: np.ndarray, common: np.ndarray) -> None:
     """Add to each upward arc's `common` the triangles whose lowest node is among `nodes`."""
     arc_to = np.full(len(indptr) - 1, -1)
@@ -65,7 +66,7 @@ def _count_triangles(indptr: np.ndarray, indices: np.ndarray, nodes: np.ndarray,
                     common[vw] += 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_cliques(
     indptr: np.ndarray,
     indices: np.ndarray,
@@ -99,7 +100,7 @@ def _count_cliques(
                     cliques[corner] += found
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_cycles(indptr: np.ndarray, indices: np.ndarray, nodes: np.ndarray, cycles: np.ndarray) -> None:
     """Add the 4-cycles, induced or not, whose highest node is among `nodes`."""
     paths = np.zeros(len(indptr) - 1)

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
 
-from embedlab.kernels.compiling import inner
+from embedlab.kernels.compiling import fast, inner
 from embedlab.kernels.random import draw, pick, uniform
 from embedlab.kernels.walks import find_arc
 
@@ -14,7 +14,7 @@ RIM = 1 - 1e-5
 ATTEMPTS = 3
 """Draws per negative: a node that is related to nearly all others goes without some."""
 
-_fast = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nnan", "nsz"})
+_fast = fast({"reassoc", "contract", "nnan", "nsz"})
 
 
 @_fast

@@ -1,12 +1,13 @@
 """The inner loop of the Louvain method."""
 
 import numpy as np
-from numba import njit
+
+from embedlab.kernels.compiling import kernel
 
 MOST_SWEEPS = 30
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def move_nodes(
     indptr: np.ndarray,
     indices: np.ndarray,

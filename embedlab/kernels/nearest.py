@@ -1,8 +1,8 @@
 """Exact nearest neighbours by blocked matrix products, in memory linear in the rows."""
 
 import numpy as np
-from numba import njit
 
+from embedlab.kernels.compiling import kernel
 from embedlab.kernels.threads import map_blocks, using_threads
 from embedlab.progress import SILENT, Progress
 
@@ -28,7 +28,7 @@ def largest_products(
     return found, products
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _keep_largest(tile: np.ndarray, first: int, found: np.ndarray, products: np.ndarray) -> None:
     last = found.shape[1] - 1
     for row in range(tile.shape[0]):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from embedlab.kernels.circuits import Arcs, display_paths, flow_through, kernel
+from embedlab.kernels.circuits import Arcs, display_paths, flow_through
+from embedlab.kernels.compiling import kernel
 from embedlab.kernels.walks import find_arc
 
 # The caps that make GECS near-linear. The paper has none: it joins every pair of non-adjacent nodes.

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from embedlab.kernels.compiling import fast, kernel
 from embedlab.kernels.threads import map_blocks
 
 BLOCK_NODES = 256
@@ -53,7 +53,7 @@ def distances(rings: Rings, pairs: np.ndarray, report: Callable[[float], None]) 
     return found
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def nearest_in_degree(degrees: np.ndarray, count: int) -> np.ndarray:
     """For each place in the sorted `degrees`, the `count` other places of nearest degree."""
     nearest = np.empty((len(degrees), count), np.int64)
@@ -70,7 +70,7 @@ def nearest_in_degree(degrees: np.ndarray, count: int) -> np.ndarray:
     return nearest
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _tally(
     indptr: np.ndarray, indices: np.ndarray, ranks: np.ndarray, sources: np.ndarray, tallies: np.ndarray
 ) -> None:
@@ -88,7 +88,7 @@ def _tally(
                         seen_from[indices[arc]] = source
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"nnan", "nsz"})
+@fast({"nnan", "nsz"})
 def _compare(rings: Rings, pairs: np.ndarray, found: np.ndarray) -> None:
     """Dynamic time warping, one row of its table at a time."""
     spans, degrees, counts = rings

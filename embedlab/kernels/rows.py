@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
-from embedlab.kernels.compiling import inner
+from embedlab.kernels.compiling import inner, kernel
 from embedlab.kernels.random import draw, pick, uniform
 from embedlab.kernels.threads import parallel_map, thread_count
 from embedlab.kernels.walks import Walker
@@ -32,6 +31,27 @@ def row_blocks(
     return results
 
 
+def largest_in_rows(matrix: sparse.csr_array, limit: int, key: int) -> sparse.csr_array:
+    """A matrix of positive entries with only the `limit` largest of each row, ties broken at random."""
+    kept = matrix.astype(np.float32)
+    _keep_largest(kept.indptr, kept.data, limit, key)
+    kept.eliminate_zeros()
+    return kept.copy()  # Or it would hold on to the room of the others.
+
+
+@kernel
+def _keep_largest(indptr: np.ndarray, values: np.ndarray, limit: int, key: int) -> None:
+    for row in range(len(indptr) - 1):
+        start, stop = indptr[row], indptr[row + 1]
+        if stop - start > limit:
+            ranks = np.empty(stop - start)
+            for arc in range(start, stop):
+                ranks[arc - start] = values[arc] * (1 + 1e-8 * uniform(key, arc))
+            bar = np.partition(ranks, -limit)[-limit]
+            for arc in range(start, stop):
+                values[arc] *= ranks[arc - start] >= bar
+
+
 def strongest_logs(columns: np.ndarray, scale: np.ndarray, most: int) -> sparse.csr_array:
     """ln+ of `columns.T * scale`, with only the `most` largest entries of each row."""
     most = min(most, len(columns))
@@ -39,7 +59,7 @@ def strongest_logs(columns: np.ndarray, scale: np.ndarray, most: int) -> sparse.
     return sparse.csr_array((np.log(values), indices, indptr), shape=columns.shape[::-1])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _strongest(columns: np.ndarray, scale: np.ndarray, most: int) -> tuple[np.ndarray, ...]:
     size, count = columns.shape
     room = min(2 * most, size + 1)
@@ -101,7 +121,7 @@ def visit_shares(walker: Walker, rows: np.ndarray, walks: int, steps: int, key: 
     return sparse.csr_array(arrays, shape=(len(rows), len(walker.indptr) - 1))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_visits(
     indptr: np.ndarray,
     indices: np.ndarray,

@@ -31,6 +31,8 @@ class Pattern:
 
     @classmethod
     def of(cls, matrix: sparse.csr_array) -> "Pattern":
+        if matrix.nnz > np.iinfo(np.int32).max:
+            raise MemoryError
         return cls(matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32), matrix.shape[1])
 
     @classmethod

@@ -1,10 +1,11 @@
 """Triangle counting."""
 
 import numpy as np
-from numba import njit
+
+from embedlab.kernels.compiling import kernel
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def count_triangles(indptr: np.ndarray, indices: np.ndarray) -> int:
     """The triangles of a graph that lists each edge once, pointing up some order of the nodes."""
     seen_from = np.full(len(indptr) - 1, -1)

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from embedlab.kernels.compiling import lean
 from embedlab.kernels.corpus import Corpus
-from embedlab.kernels.random import uniform
 from embedlab.kernels.rows import row_blocks
 from embedlab.kernels.walks import Walker
 from embedlab.progress import Progress
@@ -86,27 +84,6 @@ class RankedWalks:
             progress,
             "Counting visits",
         )
-
-
-def most_visited(visits: sparse.csr_array, limit: int, key: int) -> sparse.csr_array:
-    """`visits` with the `limit` largest counts of each row only, ties broken at random."""
-    kept = visits.copy()
-    _keep_largest(kept.indptr, kept.data, limit, key)
-    kept.eliminate_zeros()
-    return kept.copy()
-
-
-@njit(cache=True, nogil=True)
-def _keep_largest(indptr: np.ndarray, counts: np.ndarray, limit: int, key: int) -> None:
-    for row in range(len(indptr) - 1):
-        start, stop = indptr[row], indptr[row + 1]
-        if stop - start > limit:
-            ranks = np.empty(stop - start)
-            for arc in range(start, stop):
-                ranks[arc - start] = counts[arc] + uniform(key, arc)
-            bar = np.partition(ranks, -limit)[-limit]
-            for arc in range(start, stop):
-                counts[arc] *= ranks[arc - start] >= bar
 
 
 @lean

@@ -16,7 +16,7 @@ from embedlab.kernels.rows import row_blocks, strongest_logs
 from embedlab.kernels.sparse import Pattern
 from embedlab.kernels.walks import Walker
 from embedlab.methods.base import Fitting, Guide
-from embedlab.methods.factorising import note_if_capped, too_many
+from embedlab.methods.factorising import kept_entries, note_if_capped
 from embedlab.methods.generative import GenerativeMethod
 from embedlab.methods.matrices import power, transitions, unit_mean
 from embedlab.methods.netmf import exact_sums
@@ -47,6 +47,7 @@ class ANE(GenerativeMethod):
         uses="Small, noisy graphs; studying adversarial regularisation.",
     )
     paper_settings: ClassVar = {"keep": 0, "judge_units": 512, "window": 9, "epochs": 200}
+    copies = 22
 
     epochs: int = 50
     adversary: float = param(
@@ -89,16 +90,13 @@ class ANE(GenerativeMethod):
         128, "The width of the judge's two hidden layers.", low=1, high=2048, stops=(16, 64, 128, 256, 512)
     )
 
-    def entries(self, graph: Graph) -> int:
-        return graph.n_nodes * min(self.keep or graph.n_nodes, graph.n_nodes)
-
-    def obstacle(self, graph: Graph) -> str | None:
-        return super().obstacle(graph) or too_many(self.entries(graph), "Set keep to a few hundred.")
-
     def cost(self, graph: Graph) -> float:
         n = graph.n_nodes
         rows = n * (1e-9 * n + 4e-11 * (self.steps - 1) * (2 * graph.n_edges + 4 * n))
-        return rows + self.epochs * (3e-3 + self.dim * (4e-8 * n + 3e-10 * self.entries(graph)))
+        return rows + self.epochs * (3e-3 + self.dim * (4e-8 * n + 3e-10 * kept_entries(graph, self.keep)))
+
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + 36 * kept_entries(graph, self.keep) + 50 * graph.n_nodes * self.window
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         random, edges = np.random.default_rng(fitting.seed), unit_mean(self.edges(graph))

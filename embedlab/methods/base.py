@@ -13,6 +13,7 @@ from embedlab.embedding import Embedding
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.kernels.threads import using_threads
+from embedlab.methods.room import lack_of_room
 from embedlab.params import Settings, Value, param
 from embedlab.progress import SILENT, Progress, Relay
 from embedlab.spaces import COSINE, Space
@@ -58,6 +59,8 @@ class Method(Settings):
     """The names of the extras that it leaves under `colour/`."""
     paper_settings: ClassVar[Mapping[str, Value]] = {}
     """The published settings, where they differ from our defaults."""
+    copies: ClassVar[int] = 5
+    """How many tables the size of the vectors `fit` holds at once."""
 
     dim: int = param(
         128, "How many numbers describe each node.", low=2, high=1024, stops=(2, 4, 8, 16, 32, 64, 128, 256)
@@ -78,6 +81,10 @@ class Method(Settings):
     def cost(self, graph: Graph) -> float:
         """Roughly the seconds that `fit` takes on two cores of a laptop."""
         return 0.05 + 2e-5 * graph.n_edges
+
+    def memory(self, graph: Graph) -> float:
+        """Roughly the bytes that `fit` takes at most."""
+        return 3e7 + graph.n_nodes * (4 * self.dim * self.copies + 1000) + 120 * graph.n_edges
 
     @property
     def space(self) -> Space:
@@ -121,7 +128,7 @@ class Method(Settings):
             return "The graph has no edges between different nodes, so there is nothing to learn from."
         if self.uses_labels and graph.labels is None:
             return f"{self.title} learns from labels here, and this graph has none. Choose a label column."
-        return None
+        return lack_of_room(self, graph)
 
     def suggestions(self, graph: Graph, name: str) -> list[str]:
         """Values worth offering on `graph` for the text parameter `name`."""

@@ -13,7 +13,6 @@ from embedlab.params import param
 from embedlab.progress import Progress
 
 FAMILY = "Neighbourhoods, by factorisation"
-MOST_ENTRIES = 600_000_000
 
 
 class Factorisation(Method):
@@ -74,11 +73,9 @@ def keep_param() -> Any:
     )
 
 
-def too_many(entries: float, remedy: str) -> str | None:
-    """The obstacle for a matrix that may have so many non-zero `entries`."""
-    if entries <= MOST_ENTRIES:
-        return None
-    return f"The matrix could have {entries:,.0f} entries here, and the limit is {MOST_ENTRIES:,}. {remedy}"
+def kept_entries(graph: Graph, keep: int) -> int:
+    """The most non-zero entries of a matrix whose rows each `keep` so many; 0 keeps all."""
+    return graph.n_nodes * min(keep or graph.n_nodes, graph.n_nodes)
 
 
 def note_if_empty(matrix: sparse.csr_array, fitting: Fitting) -> None:

@@ -14,7 +14,7 @@ from embedlab.kernels.random import new_key
 from embedlab.kernels.strangers import strangers
 from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.generative import GenerativeMethod
-from embedlab.methods.inputs import has_features, input_scaling, inputs
+from embedlab.methods.inputs import has_features, input_memory, input_scaling, inputs
 from embedlab.nn.layers import Sparse, Table, Weights, glorot, symmetric_mean, times
 from embedlab.nn.losses import pair_loss
 from embedlab.nn.primitives import Tensor, relu
@@ -83,6 +83,9 @@ class GAE(GenerativeMethod):
 
     def cost(self, graph: Graph) -> float:
         return self.epochs * (1e-3 + 5e-10 * (10 * graph.n_nodes + graph.n_edges) * (self.hidden + self.dim))
+
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + 40 * graph.n_nodes * self.hidden + input_memory(graph, self.hidden)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         network = self.network(graph, fitting)

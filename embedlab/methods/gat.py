@@ -86,6 +86,9 @@ class GAT(SupervisedMethod):
         main=True,
     )
 
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + 60 * self.heads * (graph.n_edges + graph.n_nodes)
+
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         if graph.weighted:
             fitting.notes.append("The weights of edges are ignored: attention takes their place.")

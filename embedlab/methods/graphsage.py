@@ -13,7 +13,7 @@ from embedlab.kernels.random import new_key
 from embedlab.kernels.sparse import Pattern
 from embedlab.kernels.walks import Walker
 from embedlab.methods.base import Fitting, Guide
-from embedlab.methods.inputs import input_scaling, inputs
+from embedlab.methods.inputs import input_memory, input_scaling, inputs
 from embedlab.methods.neural import NeuralMethod
 from embedlab.nn.layers import (
     Sparse,
@@ -114,6 +114,13 @@ class GraphSAGE(NeuralMethod):
 
     def cost(self, graph: Graph) -> float:
         return self.epochs * (2e-3 + 3e-8 * graph.n_nodes * self.dim)
+
+    def memory(self, graph: Graph) -> float:
+        pooled = self.pool_units * (self.aggregator == "pool")
+        drawn = self.neighbours + self.second_neighbours + self.walk_length + self.negatives
+        return (
+            super().memory(graph) + graph.n_nodes * (30 * drawn + 20 * pooled) + input_memory(graph, self.dim)
+        )
 
     def start(self, random: np.random.Generator, features: int) -> Weights:
         weights: Weights = {}

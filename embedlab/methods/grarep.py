@@ -16,10 +16,10 @@ from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.factorising import (
     Factorisation,
     keep_param,
+    kept_entries,
     negatives_param,
     note_if_capped,
     note_if_empty,
-    too_many,
 )
 from embedlab.methods.matrices import power, transitions
 from embedlab.params import param
@@ -56,19 +56,14 @@ class GraRep(Factorisation):
     negatives: float = negatives_param()
     keep: int = keep_param()
 
-    def entries(self, graph: Graph) -> int:
-        """The most non-zero entries of one step's matrix."""
-        return graph.n_nodes * min(self.keep or graph.n_nodes, graph.n_nodes)
-
-    def obstacle(self, graph: Graph) -> str | None:
-        entries = (self.steps - 1) * self.entries(graph)
-        return super().obstacle(graph) or too_many(entries, "Set keep to a few hundred, or lower steps.")
-
     def cost(self, graph: Graph) -> float:
         step = graph.n_nodes * (8e-11 * graph.n_edges + 1e-9 * graph.n_nodes)
         return 0.02 + self.steps * (
-            step + self.factor_cost(graph, self.entries(graph), self.dim / self.steps)
+            step + self.factor_cost(graph, kept_entries(graph, self.keep), self.dim / self.steps)
         )
+
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + 16 * self.steps * kept_entries(graph, self.keep)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         if (steps := min(self.steps, self.dim)) < self.steps:

@@ -7,12 +7,13 @@ from scipy import sparse
 
 from embedlab.graph import Graph
 from embedlab.kernels.random import new_key
+from embedlab.kernels.rows import largest_in_rows
 from embedlab.kernels.sparse import padded
-from embedlab.kernels.visits import RankedWalks, most_visited
+from embedlab.kernels.visits import RankedWalks
 from embedlab.kernels.walks import Walker
 from embedlab.methods.base import Fitting, Guide
-from embedlab.methods.inputs import has_features, input_scaling, inputs, reduced
-from embedlab.methods.neural import FAMILY, Answers, attention_extras, too_many_classes
+from embedlab.methods.inputs import has_features, input_memory, input_scaling, inputs, reduced
+from embedlab.methods.neural import FAMILY, Answers, attention_extras, label_memory, too_many_classes
 from embedlab.methods.walking import WalkMethod
 from embedlab.nn.hop_networks import HopClassifier, HopMean
 from embedlab.nn.hops import Surroundings
@@ -94,6 +95,15 @@ class HopGAT(WalkMethod):
         steps = self.attention_epochs * (2e-3 + 4e-6 * graph.n_nodes * self.use_labels)
         return super().cost(graph) + 3e-5 * graph.n_nodes + steps
 
+    def memory(self, graph: Graph) -> float:
+        n, entries = graph.n_nodes, self.walks * self.walk_length
+        visited = min(entries, n, (graph.degrees.mean() + 1) ** self.h)
+        if self.use_labels:
+            more = n * (40 * min(visited, MOST_ATTENDED) + 24 * self.dim) + label_memory(graph)
+        else:
+            more = 40 * min(n, 2 * TEACHING_EDGES) * visited + 24 * min(n * visited, MOST_SHOWN)
+        return super().memory(graph) + more + input_memory(graph, self.dim) * self.use_features
+
     def obstacle(self, graph: Graph) -> str | None:
         return super().obstacle(graph) or (too_many_classes(graph) if self.use_labels else None)
 
@@ -166,7 +176,10 @@ class HopGAT(WalkMethod):
         vectors = np.empty((graph.n_nodes, width), np.float32)
 
         def attend(nodes: np.ndarray, visits: sparse.csr_array) -> tuple[sparse.csr_array, ...]:
-            mean, shown = layer(nodes, visits), most_visited(visits, MOST_SHOWN // graph.n_nodes + 1, key) > 0
+            mean, shown = (
+                layer(nodes, visits),
+                largest_in_rows(visits, MOST_SHOWN // graph.n_nodes + 1, key) > 0,
+            )
             vectors[nodes] = mean.vectors(weights)[:, :width]
             both = mean.attention(weights), mean.surroundings.plain
             return tuple((arcs.matrix(np.maximum(values[0], TINY)) * shown).copy() for arcs, values in both)
@@ -187,7 +200,7 @@ class HopGAT(WalkMethod):
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         nodes, key = np.arange(graph.n_nodes), new_key(random)
         blocks = ranked.in_blocks(
-            nodes, lambda _, visits: most_visited(visits, MOST_ATTENDED, key), progress.part(0, 0.05)
+            nodes, lambda _, visits: largest_in_rows(visits, MOST_ATTENDED, key), progress.part(0, 0.05)
         )
         surroundings = Surroundings.of(
             nodes, sparse.vstack(blocks, format="csr"), self.edges(graph), tables, reach=True

@@ -26,6 +26,13 @@ def has_features(graph: Graph) -> bool:
     return graph.features is not None and graph.features.count_nonzero() > 0
 
 
+def input_memory(graph: Graph, width: int) -> float:
+    """The bytes of a network's inputs, and of a first layer of `width` while it is trained."""
+    if graph.features is None:
+        return 16 * 64 * SKETCH_WORDS * graph.n_nodes
+    return 50 * graph.features.nnz + 32 * graph.features.shape[1] * width
+
+
 def input_scaling(graph: Graph, use_features: bool, fitting: Fitting) -> dict[str, np.ndarray]:
     """The arrays with which `inputs` treats any graph as it treats this one. Empty for the stand-in."""
     if graph.features is None or not (use_features and has_features(graph)):

@@ -3,13 +3,19 @@
 from typing import ClassVar
 
 import numpy as np
+from scipy import sparse
 
 from embedlab.graph import Graph
 from embedlab.kernels.pairs import Pairs, train
+from embedlab.kernels.rows import largest_in_rows, row_blocks
 from embedlab.methods.base import Fitting, Guide
+from embedlab.methods.matrices import scaled, transitions, unit_mean
 from embedlab.methods.sampling import PairMethod
 from embedlab.params import param
+from embedlab.progress import Progress
 from embedlab.spaces import unit_rows
+
+BLOCK_ROWS = 128
 
 
 class Line(PairMethod):
@@ -28,7 +34,7 @@ class Line(PairMethod):
         weaknesses="Sees at most two hops, so nodes with few edges get poor vectors.",
         uses="Large, dense or weighted graphs, such as words that occur together.",
     )
-    paper_settings: ClassVar = {"dim": 256, "samples": 200, "learning_rate": 0.025}
+    paper_settings: ClassVar = {"dim": 256, "samples": 200, "learning_rate": 0.025, "densify": 500}
 
     order: str = param(
         "both",
@@ -37,13 +43,24 @@ class Line(PairMethod):
         choices=("first", "second", "both"),
         main=True,
     )
+    densify: int = param(
+        0,
+        "A node with fewer neighbours than this gains the strongest within two steps; 0 adds none.",
+        high=10_000,
+        stops=(0, 10, 30, 100, 500),
+    )
     directed: bool = param(False, "Draw edges only in their own direction, if the graph has one.")
 
     def cost(self, graph: Graph) -> float:
         return super().cost(graph) * (0.6 if self.order == "both" else 1)
 
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + 60 * graph.n_nodes * min(self.densify, graph.n_nodes)
+
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         edges, n = self.edges(graph), graph.n_nodes
+        if self.densify:
+            edges = densified(unit_mean(edges), self.densify, fitting.seed, fitting.part(0, 0.1))
         widths = {"first": self.dim - self.dim // 2, "second": self.dim // 2}
         # In first order a node is its own context; in second order its context is row n + node.
         trainers = [
@@ -55,4 +72,18 @@ class Line(PairMethod):
         def vectors() -> np.ndarray:
             return np.hstack([unit_rows(trainer.vectors[:n]) for trainer in trainers])
 
-        return train(trainers, self.draws(graph), self.learning_rate, fitting, vectors)
+        return train(trainers, self.draws(graph), self.learning_rate, fitting.part(0.1, 1), vectors)
+
+
+def densified(edges: sparse.csr_array, most: int, key: int, progress: Progress) -> sparse.csr_array:
+    """Each row with at most `most` entries gives way to the `most` largest of that row of A + A P."""
+    walk, is_thin = transitions(edges), np.diff(edges.indptr) <= most
+
+    def block(rows: np.ndarray) -> sparse.csr_array:
+        thin = scaled(edges[rows], is_thin[rows]).copy()
+        thin.eliminate_zeros()
+        return edges[rows] - thin + largest_in_rows(thin + thin @ walk, most, key)
+
+    return sparse.vstack(
+        row_blocks(block, len(is_thin), BLOCK_ROWS, progress, "Adding neighbours"), format="csr"
+    )

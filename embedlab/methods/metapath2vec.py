@@ -57,7 +57,7 @@ class Metapath2Vec(WalkMethod):
         main=True,
     )
     use_features: bool = param(
-        True, "If nodes have features but no types, walk from node to feature to node."
+        True, "If nodes have features but no types, walk along edges and through shared features in turn."
     )
 
     def typed(self, graph: Graph) -> Typed:

@@ -16,6 +16,7 @@ MOST_TYPES = 50
 LONGEST = 100
 MOST_OFFERED = 60
 UNTYPED = "untyped"
+WITH_FEATURES = ("node", "feature")
 
 
 def type_column(graph: Graph, named: str) -> str | None:
@@ -54,7 +55,7 @@ class Typed:
             features = graph.features.maximum(0)
             joined = sparse.block_array([[edges, features], [features.T, None]], format="csr")
             joined.eliminate_zeros()
-            return cls(joined, ("node", "feature"), np.repeat([0, 1], features.shape))
+            return cls(joined, WITH_FEATURES, np.repeat([0, 1], features.shape))
         return cls(edges, ("node",), np.zeros(graph.n_nodes, int))
 
     @cached_property
@@ -125,6 +126,8 @@ class Typed:
     def _tour(self) -> list[int]:
         """Out and back along the busiest links between types, until every type within reach is visited."""
         links = self.links.to_numpy()
+        if self.names == WITH_FEATURES and links[0, 0] and links[0, 1] and links[1, 0]:
+            return [0, 0, 1, 0]  # Through features alone, walks would learn nothing of the edges.
         mutual = np.minimum(links, links.T)
         if not mutual.any():
             raise EmbedlabError("No two types link both ways, so no walk can return. Turn directed off.")

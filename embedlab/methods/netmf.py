@@ -18,10 +18,10 @@ from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.factorising import (
     Factorisation,
     keep_param,
+    kept_entries,
     negatives_param,
     note_if_capped,
     note_if_empty,
-    too_many,
     window_param,
 )
 from embedlab.methods.matrices import normalised, power, transitions
@@ -61,18 +61,20 @@ class NetMF(Factorisation):
         main=True,
     )
 
-    def entries(self, graph: Graph) -> int:
-        return graph.n_nodes * min(self.keep or graph.n_nodes, graph.n_nodes)
-
-    def obstacle(self, graph: Graph) -> str | None:
-        return super().obstacle(graph) or too_many(self.entries(graph), "Set keep to a few hundred.")
-
     def cost(self, graph: Graph) -> float:
         n = graph.n_nodes
         row = 1.5e-11 * n * self.eigenpairs or 5e-11 * (self.window - 1) * (2 * graph.n_edges + 4 * n)
         vibrations = self.eigenpairs * (1e-7 * graph.n_edges + 1e-6 * n)
         return (
-            0.02 + vibrations + n * (row + 1e-9 * n) + self.factor_cost(graph, self.entries(graph), self.dim)
+            0.02
+            + vibrations
+            + n * (row + 1e-9 * n)
+            + self.factor_cost(graph, kept_entries(graph, self.keep), self.dim)
+        )
+
+    def memory(self, graph: Graph) -> float:
+        return (
+            super().memory(graph) + 24 * kept_entries(graph, self.keep) + 70 * graph.n_nodes * self.eigenpairs
         )
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:

@@ -16,7 +16,7 @@ from embedlab.kernels.random import new_key
 from embedlab.kernels.rows import row_blocks, visit_shares
 from embedlab.kernels.walks import Walker
 from embedlab.methods.base import Fitting, Guide
-from embedlab.methods.factorising import Factorisation, negatives_param, note_if_empty, too_many, window_param
+from embedlab.methods.factorising import Factorisation, negatives_param, note_if_empty, window_param
 from embedlab.methods.matrices import power, scaled
 from embedlab.params import param
 from embedlab.progress import Progress
@@ -56,13 +56,12 @@ class NetSMF(Factorisation):
     def paths(self, graph: Graph) -> int:
         return 2 * graph.n_edges * self.samples * self.window
 
-    def obstacle(self, graph: Graph) -> str | None:
-        entries = min(2 * self.paths(graph), graph.n_nodes**2)
-        return super().obstacle(graph) or too_many(entries, "Lower samples or window.")
-
     def cost(self, graph: Graph) -> float:
         entries = min(self.paths(graph), graph.n_nodes**2) / 2
         return 0.02 + 4e-9 * self.paths(graph) + 1.5e-7 * entries + self.factor_cost(graph, entries, self.dim)
+
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + 14 * min(2 * self.paths(graph), graph.n_nodes**2)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         matrix = self.estimate(graph, fitting.seed, fitting.part(0, 0.5))

@@ -7,6 +7,7 @@ import numpy as np
 
 from embedlab.graph import Graph
 from embedlab.methods.base import Fitting, Method
+from embedlab.methods.inputs import input_memory
 from embedlab.nn.layers import KEEP_ALL, Dropout, Sparse, Weights
 from embedlab.nn.losses import label_loss
 from embedlab.nn.primitives import Tensor, picked
@@ -23,6 +24,7 @@ MOST_OUTPUTS = 1000
 
 class NeuralMethod(Method):
     family = FAMILY
+    copies = 8
 
     epochs: int = param(
         100,
@@ -137,6 +139,9 @@ class SupervisedMethod(NeuralMethod):
     def cost(self, graph: Graph) -> float:
         return self.epochs * (1e-3 + 1e-9 * (8 * graph.n_nodes + graph.n_edges) * self.dim)
 
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + input_memory(graph, self.dim) + label_memory(graph)
+
     def learn(self, network: Network, graph: Graph, fitting: Fitting) -> Weights:
         random = np.random.default_rng(fitting.seed)
         answers, drop = Answers.of(graph, random), Dropout(self.dropout, random)
@@ -149,6 +154,11 @@ class SupervisedMethod(NeuralMethod):
             stopping=answers.stopping(network.logits, self.patience),
             preview=network.vectors,
         )
+
+
+def label_memory(graph: Graph) -> float:
+    """The bytes of a number for every node and class, on its way through a network and back."""
+    return 32 * graph.n_nodes * (len(graph.labels.classes) if graph.labels else 0)
 
 
 def too_many_classes(graph: Graph) -> str | None:

@@ -31,6 +31,7 @@ class Pte(PairMethod):
         uses="Classification with a fair share of labelled nodes.",
     )
     paper_settings: ClassVar = {"dim": 100, "samples": 200, "learning_rate": 0.025}
+    copies = 7
 
     use_labels: bool = param(
         True,

@@ -42,6 +42,7 @@ class Spectral(Method):
         weaknesses="Spends dimensions on small, loosely attached groups, and sees only direct edges.",
         uses="Finding a few clear communities; a baseline for everything else.",
     )
+    copies = 18
 
     dim: int = param(
         64,

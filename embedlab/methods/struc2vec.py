@@ -69,9 +69,14 @@ class Struc2Vec(WalkMethod):
             )
         return super().obstacle(graph)
 
+    def pairs(self, graph: Graph) -> float:
+        return graph.n_nodes * (graph.n_nodes / 2 if self.all_pairs else math.log2(graph.n_nodes))
+
     def cost(self, graph: Graph) -> float:
-        pairs = graph.n_nodes * (graph.n_nodes / 2 if self.all_pairs else math.log2(graph.n_nodes))
-        return super().cost(graph) + 2e-7 * pairs * self.hops**2 * graph.degrees.mean()
+        return super().cost(graph) + 2e-7 * self.pairs(graph) * self.hops**2 * graph.degrees.mean()
+
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + 240 * self.pairs(graph) * (self.hops + 1)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         edges, n = self.edges(graph), graph.n_nodes

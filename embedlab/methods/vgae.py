@@ -28,6 +28,7 @@ class VGAE(GAE):
     )
     colourings = ("Uncertainty",)
     folded = ("hidden",)
+    copies = 10
 
     prior_pull: float = param(
         1.0,

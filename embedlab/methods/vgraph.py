@@ -42,6 +42,7 @@ class VGraph(GenerativeMethod):
     )
     colourings = ("Community", "Overlapping communities")
     paper_settings: ClassVar = {"dim": 128, "epochs": 1001, "learning_rate": 0.1, "head_start": 0}
+    copies = 14
 
     dim: int = 64
     epochs: int = 50
@@ -76,6 +77,9 @@ class VGraph(GenerativeMethod):
     def cost(self, graph: Graph) -> float:
         each = 1e-9 * self.dim + 5e-9 * self.count(graph)
         return self.epochs * (1e-3 + each * (graph.n_edges + 8 * graph.n_nodes))
+
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + 30 * self.count(graph) * (graph.n_nodes + graph.n_edges)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         mixture = Mixture.of(self.edges(graph))

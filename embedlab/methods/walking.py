@@ -6,7 +6,7 @@ import numpy as np
 
 from embedlab.graph import Graph
 from embedlab.kernels import gensim_skipgram, skipgram
-from embedlab.kernels.corpus import Corpus
+from embedlab.kernels.corpus import KEPT_ENTRIES, Corpus
 from embedlab.kernels.walks import Walker
 from embedlab.methods.base import Fitting, Method
 from embedlab.params import param
@@ -17,6 +17,7 @@ class WalkMethod(Method):
     """A subclass supplies its own `walker`, or a whole `corpus`."""
 
     family = "Neighbourhoods, by random walks"
+    copies = 4
 
     walks: int = param(
         10,
@@ -84,6 +85,10 @@ class WalkMethod(Method):
         entries = graph.n_nodes * self.walks * self.walk_length * self.epochs
         products = (self.negatives + 1) * (min(self.window, self.walk_length) + 1) * self.dim
         return 0.02 + entries * (7e-8 + products * (2.2e-11 if self.trainer == "builtin" else 7e-10))
+
+    def memory(self, graph: Graph) -> float:
+        walks = graph.n_nodes * self.walks
+        return super().memory(graph) + 8 * walks + 4 * min(walks * self.walk_length, KEPT_ENTRIES)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         return self.learn(self.corpus(graph, fitting), fitting, fitting)

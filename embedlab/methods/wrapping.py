@@ -12,6 +12,7 @@ from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.methods import configure, method_class, registry
 from embedlab.methods.base import Fitting, Method
+from embedlab.methods.room import lack_of_room
 from embedlab.params import Param, param
 from embedlab.progress import Progress, Relay
 from embedlab.spaces import Space
@@ -82,8 +83,11 @@ class Wrapper(Method):
     def columns(self, graph: Graph) -> list[str]:
         return self.inner.columns(graph)
 
+    def memory(self, graph: Graph) -> float:
+        return self.inner.memory(graph) + 12 * graph.n_nodes * self.dim + 100 * graph.n_edges
+
     def obstacle(self, graph: Graph) -> str | None:
-        return self.inner.obstacle(graph)
+        return lack_of_room(self, graph) or self.inner.obstacle(graph)
 
     def refined(
         self, graph: Graph, rows: np.ndarray, refine: Refine, fitting: Fitting, progress: Progress

@@ -2,14 +2,16 @@
 
 import numpy as np
 
+from embedlab.kernels.dense import principal_axes
+
 
 def principal_plane(vectors: np.ndarray) -> tuple[np.ndarray, float]:
     """The first two principal components, and the share of the variance that they hold."""
     centred = vectors - vectors.mean(axis=0)
-    variances, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
     points = np.zeros((len(vectors), 2), np.float32)
-    points[:, : len(axes)] = centred @ axes[:, :-3:-1].astype(np.float32)
-    return points, float(variances[-2:].sum() / variances.sum()) if variances.any() else 1.0
+    points[:, : vectors.shape[1]] = centred @ principal_axes(centred)[:, :2]
+    held, total = (np.einsum("ij,ij->", each, each, dtype=np.float64) for each in (points, centred))
+    return points, float(held / total) if total else 1.0
 
 
 def framed(points: np.ndarray, placed: np.ndarray) -> np.ndarray:

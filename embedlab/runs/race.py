@@ -91,7 +91,7 @@ def race(
     budget: float,
     seed: int = 0,
     progress: Progress = SILENT,
-    publish: Callable[[Race], None] = lambda race: None,
+    publish: Callable[[Race], None] = lambda result: None,
 ) -> Race:
     check(graph, [], task)
     clock = _Clock(float(BUDGET.parse(budget)), progress)
@@ -202,15 +202,15 @@ class _Track:
 
     def halve(self, end: float) -> None:
         """Keep the better half and give it twice the splits, until one is left or time is up."""
-        field, splits = self.standings(), 1
+        runners, splits = self.standings(), 1
         while splits < self.task.splits:
-            field, splits = field[: max(len(field) // 2, 2)], min(2 * splits, self.task.splits)
+            runners, splits = runners[: max(len(runners) // 2, 2)], min(2 * splits, self.task.splits)
             # A round has half of the time left. It starts with the leaders, and drops whom it does not reach.
             round_end = end if splits == self.task.splits else (self.clock.spent + end) / 2
-            for place, row in enumerate(field):
+            for place, row in enumerate(runners):
                 if not self._extend(row.run, splits, end if place < 2 else round_end):
                     break
-            field = tuple(row for row in self.standings() if len(row.outcomes) == splits)
+            runners = tuple(row for row in self.standings() if len(row.outcomes) == splits)
 
     def _price(self, run: Run) -> float:
         """Its time, made dearer by how far its family lags. A family not yet seen comes cheap."""

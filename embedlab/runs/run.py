@@ -10,6 +10,7 @@ from embedlab.methods.base import Method
 from embedlab.params import Param, as_text
 from embedlab.progress import SILENT, Progress
 from embedlab.runs import store
+from embedlab.runs.reservations import reserving
 from embedlab.runs.stopwatch import timed
 from embedlab.runs.store import Record
 
@@ -98,7 +99,8 @@ class Run:
         )
 
     def _compute(self, progress: Progress) -> Record:
-        embedding, seconds = timed(lambda: self.method.embed(self.graph, self.seed, progress))
+        with reserving(self.method.memory(self.graph), progress):
+            embedding, seconds = timed(lambda: self.method.embed(self.graph, self.seed, progress))
         arrays = {
             "vectors": embedding.vectors,
             "uninformative": embedding.uninformative,

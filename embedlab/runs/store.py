@@ -2,8 +2,8 @@
 
 import json
 import logging
+import re
 import threading
-import zipfile
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,14 +15,13 @@ from typing import IO, Any
 
 import numpy as np
 
-from embedlab import paths
+from embedlab import limits, paths
 from embedlab.errors import EmbedlabError
 from embedlab.graph import digest
 from embedlab.progress import Progress, Relay
 
 FORMAT = 1
 MEMORY_BYTES = 256 * 2**20
-DISK_BYTES = 4 * 2**30
 COMPUTING_CODE = (
     "graph.py",
     "embedding.py",
@@ -101,8 +100,8 @@ def find(key: str) -> Record | None:
                 record = Record.read(file)
             with suppress(OSError):
                 path.touch()
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-            return None  # Missing or damaged: either way it is computed again.
+        except Exception:  # Missing, or damaged in any of many ways: it is computed again.
+            return None
     _remember(path, record)
     return record
 
@@ -114,9 +113,9 @@ def keep(key: str, record: Record) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with paths.replacing(path) as draft:
             record.write(draft)
-        _trim(path.parent, record.bytes)
     except (OSError, EmbedlabError):
         _warn_unwritable(path.parent)
+    _trim(path.parent, record.bytes)
 
 
 @contextmanager
@@ -164,14 +163,21 @@ def _remember(path: Path, record: Record) -> None:
 
 def _trim(folder: Path, added: int) -> None:
     """Delete the entries used longest ago, until the cache fits. The folder is listed only now and then."""
-    _unlisted_bytes[folder] = _unlisted_bytes.get(folder, DISK_BYTES) + added
-    if _unlisted_bytes[folder] < DISK_BYTES / 20:
+    room = limits.cache_bytes()
+    _unlisted_bytes[folder] = _unlisted_bytes.get(folder, room) + added
+    if _unlisted_bytes[folder] < room / 20:
         return
     _unlisted_bytes[folder] = held = 0
+    paths.clear_old_drafts(folder)
     with suppress(OSError):  # Another process may be trimming too.
-        entries = [(entry.stat(), entry) for entry in folder.glob("*.npz")]
+        # Whatever else is there, a user put there.
+        entries = [
+            (entry.stat(), entry)
+            for entry in folder.iterdir()
+            if re.fullmatch(r"[0-9a-f]{32}\.npz", entry.name)
+        ]
         for status, entry in sorted(entries, key=lambda pair: -pair[0].st_mtime_ns):
-            if (held := held + status.st_size) > DISK_BYTES:
+            if (held := held + status.st_size) > room:
                 entry.unlink()
 
 

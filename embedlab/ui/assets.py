@@ -4,7 +4,7 @@ import secrets
 from importlib.resources import files
 
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from embedlab import paths
@@ -22,7 +22,9 @@ def routes() -> list[Route]:
 async def _library(request: Request) -> Response:
     # Naming an encoding spares it from being compressed anew for every visitor.
     headers = {"Content-Encoding": "identity", "Cache-Control": "max-age=3600"}
-    return FileResponse(str(files("plotly") / "package_data" / LIBRARY), headers=headers)
+    return Response(
+        (files("plotly") / "package_data" / LIBRARY).read_bytes(), 200, headers, "text/javascript"
+    )
 
 
 async def _shell(request: Request) -> Response:

@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from embedlab import paths
-from embedlab.errors import EmbedlabError
+from embedlab.errors import EXPECTED, EmbedlabError
 from embedlab.ui.access import access_code
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 FIRST_DATASET = "karate"
 FIRST_PORT = 8501
 UPLOAD_MEGABYTES, SHARED_UPLOAD_MEGABYTES = 1024, 200
-FIRST_PICTURE_SECONDS = 2.0
+FIRST_PICTURE_SECONDS = 2.5
 OPTIONS = {
     "server.headless": True,
     "server.fileWatcherType": "none",
@@ -122,3 +122,8 @@ def _announce(host: str, port: int, code: str | None, open_browser: bool) -> Non
     finally:
         gc.freeze()
         gc.enable()
+    if _first is None:
+        with suppress(*EXPECTED):  # The first page reports it.
+            workspace = first_workspace()
+            workspace.run.embedding()
+            import_module("embedlab.runs.pictures").layout_of(workspace.graph)

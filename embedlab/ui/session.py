@@ -2,11 +2,10 @@
 
 import secrets
 import threading
-import time
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -23,16 +22,14 @@ from embedlab.runs.workspace import Workspace
 from embedlab.runs.workspace_file import read_workspace
 from embedlab.ui import launch
 from embedlab.ui.assets import VISITOR_COOKIE
-
-Result = TypeVar("Result")
+from embedlab.ui.slots import Slots
 
 OPENING, STUDY = "opening", "study"
 MOST_VISITORS = 100
 
 
-@dataclass
-class Session:
-    visitor: str
+@dataclass(kw_only=True)
+class Session(Slots):
     workspace: Workspace
     highlight: Highlight = field(default_factory=Highlight)
     shown: Picture | None = None
@@ -41,12 +38,6 @@ class Session:
     anchors: np.ndarray | None = None
     """Where a link had the first few points, which turn the first map in place of `shown`."""
     after_opening: Callable[[], None] = field(default=lambda: None)
-    jobs: dict[str, Job[Any]] = field(default_factory=dict)
-    """One job a purpose: asking for something else in a slot cancels what ran there."""
-    stopped: set[Job[Any]] = field(default_factory=set)
-    """Jobs that the user cancelled, which must not start again by themselves."""
-    seen: dict[Job[Any], tuple[int, bool]] = field(default_factory=dict)
-    """The state of each job that the page on screen was drawn from."""
 
     @property
     def graph(self) -> Graph:
@@ -87,56 +78,11 @@ class Session:
                 self.open(*job.result)
             self.after_opening()
 
-    def job(
-        self,
-        slot: str,
-        key: object,
-        title: str,
-        work: Callable[[Job[Result]], Result],
-        patience: float = 0.1,
-        whole: bool = True,
-        asked: bool = True,
-    ) -> Job[Result]:
-        """The job for `key`, started if need be.
-
-        To save a redraw, a new job gets `patience` seconds to end or, if not wanted `whole`, to publish.
-        One that was not `asked` for gives way to those that other visitors wait for.
-        """
-        job = self.jobs.get(slot)
-        if job is None or job.key != key or (job.cancelled and job not in self.stopped):
-            self.drop(slot)
-            job = self.jobs[slot] = Job(key, title, work, self.visitor, asked)
-        (job.wait if whole else job.wait_for_news)(max(job.started + patience - time.monotonic(), 0))
-        self.seen[job] = job.state
-        return job
-
-    def drop(self, *slots: str) -> None:
-        for slot in slots:
-            if job := self.jobs.pop(slot, None):
-                job.cancel()
-                self.stopped.discard(job)
-
     def turn_to(self, run: Run) -> None:
         """Cancel what is still being worked out about the run before, which would only slow this one."""
         if self.run_key != run.key:
             self.run_key = run.key
             self.drop("map", "maps", "scores", "view", "predict")
-
-    def stop_all(self) -> None:
-        for job in self.running:
-            job.cancel()
-            self.stopped.add(job)
-
-    def resume(self) -> None:
-        self.stopped.clear()
-
-    @property
-    def running(self) -> list[Job[Any]]:
-        return [job for job in list(self.jobs.values()) if job.running]
-
-    @property
-    def outdated(self) -> bool:
-        return any(job.state != state for job, state in list(self.seen.items()))
 
     def select(self, rows: ArrayLike, focus: int | None = None) -> None:
         self.highlight = Highlight(np.asarray(rows, int), focus)
@@ -171,4 +117,4 @@ def _inherited() -> Session:
         return replace(
             earlier, workspace=earlier.workspace.copy(), jobs=dict(earlier.jobs), stopped=set(earlier.stopped)
         )
-    return Session(visitor, launch.first_workspace())
+    return Session(visitor, workspace=launch.first_workspace())

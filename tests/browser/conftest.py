@@ -4,9 +4,9 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driving import APP, Visitor, launch
+from tests.browser.driving import Visitor, launch
 from tests.conftest import SHARED
-from tests.serving import serving
+from tests.serving import APP, serving
 
 
 @pytest.fixture(scope="package")

@@ -3,10 +3,8 @@
 import os
 import re
 import shutil
-import sys
 from urllib.parse import urlsplit
 
-APP = [sys.executable, "-m", "embedlab", "app"]
 PATIENCE_MS = int(os.environ.get("PATIENCE_SECONDS", 150)) * 1000
 # On a busy machine the page looks calm for a long while after it has asked the server for something.
 NOTE_REQUESTS = """

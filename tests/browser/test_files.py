@@ -4,6 +4,9 @@ from xml.etree import ElementTree
 import networkx as nx
 import pandas as pd
 
+from tests.browser.driving import Visitor
+from tests.serving import APP, serving
+
 NAMES = [
     "<img src=x onerror=alert(1)>",
     "**x**",
@@ -130,3 +133,20 @@ def test_a_generated_graph_follows_its_sliders(arrive):
     visitor.reads("600 nodes")
     visitor.nudge("Nodes", "ArrowLeft")
     visitor.reads("300 nodes")
+
+
+def test_on_a_shared_server_the_code_lets_people_in_and_an_upload_stays_private(browser):
+    owner, other = Visitor(browser), Visitor(browser)
+    with serving([*APP, "--access-code", "class-of-27"]) as address:
+        for visitor in (owner, other):
+            visitor.page.goto(f"{address}/graph")
+            visitor.page.get_by_label("access code").fill("class-of-27")
+            visitor.press("Enter")
+            visitor.reads("34 nodes")
+        open_hostile_graph(owner)
+        for visitor, size in ((other, "34 nodes"), (owner, "24 nodes")):
+            visitor.page.reload()
+            visitor.settle()
+            assert size in visitor.page.locator(".open-graph").inner_text()
+            assert visitor.faults == []
+            visitor.context.close()

@@ -1,5 +1,7 @@
 """What every registered method promises. Registering one enrols it here."""
 
+import re
+import tracemalloc
 from dataclasses import replace
 
 import networkx as nx
@@ -8,6 +10,7 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from embedlab.datasets.generators import Planted
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.kernels.threads import using_threads
@@ -195,3 +198,25 @@ def test_it_describes_itself(method):
     for declared in method.params().values():
         assert declared.help.endswith(".")
         assert [declared.parse(stop) for stop in declared.stops] == sorted(declared.stops)
+
+
+def test_it_takes_no_more_memory_than_it_says(method):
+    graph, settings = (
+        Planted(nodes=2000).build(),
+        quick(method, dim=256, **{"epochs": 1} if "epochs" in method.params() else {}),
+    )
+    settings.embed(tangled(15))  # Loading kernels is not counted.
+    tracemalloc.start()
+    settings.embed(graph)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < settings.memory(graph) < 3 * peak + 5e7
+
+
+def test_a_run_that_cannot_fit_is_refused_with_settings_that_would(method, monkeypatch):
+    graph, greedy = Planted(nodes=3000).build(), method(dim=1024)
+    monkeypatch.setenv("EMBEDLAB_MEMORY_GB", str(0.8e-9 * greedy.memory(graph)))
+    with pytest.raises(EmbedlabError, match="GB of memory") as refusal:
+        greedy.embed(graph, progress=Recorder(cancel=True))
+    offered = dict(re.findall(r"(\w+)=(\d+)", str(refusal.value)))
+    assert offered and method.of(greedy.values() | offered).obstacle(graph) is None

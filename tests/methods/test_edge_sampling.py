@@ -7,7 +7,7 @@ import pytest
 
 from embedlab.kernels.pairs import Pairs, Trainer, train
 from embedlab.kernels.tiles import TILE
-from embedlab.methods.line import Line
+from embedlab.methods.line import Line, densified
 from embedlab.methods.pte import Pte
 from embedlab.progress import SILENT
 from tests.making import communities, graph_of
@@ -82,3 +82,15 @@ def test_each_graph_of_pte_gets_equal_draws(use_labels, monkeypatch):
     by_graph = np.bincount(tiles[:, :TILE].ravel() // 90)[1:]
     assert by_graph.tolist() == [by_graph[0]] * (2 + use_labels)
     assert tiles[:, TILE:].max() < 90
+
+
+def test_densifying_gives_thin_rows_their_strongest_neighbours_within_two_steps():
+    edges = graph_of(nx.karate_club_graph()).undirected
+    found, plain = densified(edges, 6, 0, SILENT).toarray(), edges.toarray()
+    within_two, is_thin = (
+        plain + plain @ (plain / plain.sum(axis=1, keepdims=True)),
+        (plain > 0).sum(axis=1) <= 6,
+    )
+    assert (found[~is_thin] == plain[~is_thin]).all()
+    assert np.sort(found[is_thin])[:, -6:] == pytest.approx(np.sort(within_two[is_thin])[:, -6:])
+    assert np.count_nonzero(found[is_thin], axis=1).max() == 6

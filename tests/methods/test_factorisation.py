@@ -84,8 +84,9 @@ def test_a_matrix_of_zeros_is_explained(name):
 @pytest.mark.parametrize(
     ("name", "values"), [("netmf", {"keep": 0}), ("grarep", {"keep": 0}), ("netsmf", {"samples": 10_000})]
 )
-def test_a_matrix_too_large_for_memory_is_refused(name, values):
-    with pytest.raises(EmbedlabError, match="the limit is"):
+def test_a_matrix_too_large_for_memory_is_refused(name, values, monkeypatch):
+    monkeypatch.setenv("EMBEDLAB_MEMORY_GB", "8")
+    with pytest.raises(EmbedlabError, match="It would fit with"):
         configure(name, values).embed(graph_of(nx.path_graph(30_000)))
 
 

@@ -9,7 +9,8 @@ import pytest
 from scipy import sparse
 
 from embedlab.datasets.generators import Planted
-from embedlab.kernels.visits import RankedWalks, most_visited
+from embedlab.kernels.rows import largest_in_rows
+from embedlab.kernels.visits import RankedWalks
 from embedlab.kernels.walks import Walker
 from embedlab.methods.gat import GAT
 from embedlab.methods.hopgat import HopGAT
@@ -44,7 +45,7 @@ def test_visits_are_counted():
 
 def test_the_most_visited_nodes_are_kept():
     visits = RANKED.visits(NODES)
-    kept = most_visited(visits, 5, key=0).toarray()
+    kept = largest_in_rows(visits, 5, key=0).toarray()
     assert (np.sort(kept)[:, -5:] == np.sort(visits.toarray())[:, -5:]).all()
     assert (np.count_nonzero(kept, axis=1) <= 5).all() and (kept == visits.toarray())[kept > 0].all()
 

@@ -60,7 +60,7 @@ def test_a_single_type_gives_deepwalk():
 def test_without_types_walks_go_through_features(monkeypatch):
     graph = replace(communities(), features=sparse.csr_array(np.eye(5, dtype=np.float32)[np.arange(90) % 5]))
     embedding, walks = walks_of(Metapath2Vec(walks=1), graph, monkeypatch)
-    assert "node-feature-node" in embedding.notes[0]
+    assert "node-node-feature-node" in embedding.notes[0]
     assert (walks[:, 1::2] == 90 + walks[:, :1] % 5).all()
     assert (walks[:, ::2] % 5 == walks[:, :1] % 5).all()
 

@@ -116,12 +116,17 @@ def test_a_cached_run_comes_back_whole(restart):
     assert (stored.notes, stored.losses.keys()) == (direct.notes, direct.losses.keys())
 
 
-def test_a_full_cache_drops_what_was_used_longest_ago(home, restart, monkeypatch):
-    for age, key in enumerate(["newest", "middle", "oldest"]):
+def test_a_full_cache_drops_what_was_used_longest_ago_and_nothing_that_a_user_saved(
+    home, restart, monkeypatch
+):
+    newest, middle, oldest, another = map(store.key_of, range(4))
+    for age, key in enumerate([newest, middle, oldest]):
         store.cached(key, Counter(), SILENT)
         os.utime(home / "cache" / f"{key}.npz", (1000 - age,) * 2)
-    monkeypatch.setattr(store, "DISK_BYTES", 3 * (home / "cache" / "oldest.npz").stat().st_size)
+    np.savez(home / "cache" / "vectors.npz", np.zeros(1000))
+    os.utime(home / "cache" / "vectors.npz", (0, 0))
+    monkeypatch.setenv("EMBEDLAB_CACHE_GB", str(3.5e-9 * (home / "cache" / f"{oldest}.npz").stat().st_size))
     restart()
-    store.find("oldest")
-    store.cached("another", Counter(), SILENT)
-    assert {entry.stem for entry in home.glob("cache/*")} == {"another", "oldest", "newest"}
+    store.find(oldest)
+    store.cached(another, Counter(), SILENT)
+    assert {entry.stem for entry in home.glob("cache/*")} == {another, oldest, newest, "vectors"}

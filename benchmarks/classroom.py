@@ -1,0 +1,76 @@
+"""A class on one server: visitors turn a knob every ten seconds while another embeds a large graph."""
+
+import argparse
+import os
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from benchmarks.harness import print_rows
+from embedlab.runs.origin import Origin
+from embedlab.runs.workspace import Workspace
+from tests.classroom import Student
+from tests.serving import APP, serving
+from tests.sockets import SocketVisitor
+
+PACE_SECONDS = 10
+WINDOWS = ("5", "15", "3", "20", "2", "30")
+
+
+def study(student: Student, first_turn: float, turns: int) -> None:
+    for turn in range(turns):
+        student.visitor.watch(first_turn + turn * PACE_SECONDS - time.monotonic())
+        student.turn_a_knob()
+    student.visitor.watch(2)
+
+
+def embed_large(address: str, dataset: str, start: float, end: float) -> list[float]:
+    """One map after another until the class ends, each with another setting."""
+    time.sleep(start - time.monotonic())
+    visitor, marks = SocketVisitor(address).open(Workspace(Origin(dataset).load(), Origin(dataset))), [start]
+    for shown, following in zip(["", *(f"window={each}" for each in WINDOWS)], WINDOWS, strict=False):
+        visitor.sees(f"node2vec · UMAP {shown}", patience=600)
+        marks.append(time.monotonic())
+        if marks[-1] > end:
+            break
+        visitor.turn("Window", following)
+    return np.diff(marks).tolist()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--visitors", type=int, default=30)
+    parser.add_argument("--turns", type=int, default=8, choices=range(1, 13))
+    parser.add_argument("--large", default="facebook-pages")
+    options = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as home,
+        serving(APP, env=os.environ | {"EMBEDLAB_HOME": home}) as address,
+        ThreadPoolExecutor(options.visitors + 1) as pool,
+    ):
+        students = [Student(SocketVisitor(address), number) for number in range(options.visitors)]
+        list(pool.map(Student.arrive, students))
+        list(pool.map(lambda student: student.visitor.watch(5), students))
+        start = time.monotonic() + 1
+        large = pool.submit(embed_large, address, options.large, start, start + options.turns * PACE_SECONDS)
+        firsts = start + np.random.default_rng(0).uniform(0, PACE_SECONDS, len(students))
+        list(pool.map(study, students, firsts, [options.turns] * len(students)))
+        large_waits = large.result()
+    waits = np.array([student.waits for student in students])
+    row = {
+        "maps": waits.size,
+        **{
+            title: f"{np.quantile(waits, share):.2f} s"
+            for title, share in (("median", 0.5), ("95%", 0.95), ("slowest", 1))
+        },
+        "within 5 s": f"{(waits <= 5).mean():.1%}",
+        "wrong maps": sum(student.wrong_maps() for student in students),
+        f"{options.large}, each map": ", ".join(f"{wait:.0f} s" for wait in large_waits),
+    }
+    print_rows([row])
+
+
+if __name__ == "__main__":
+    main()
