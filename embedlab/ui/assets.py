@@ -28,10 +28,10 @@ async def _library(request: Request) -> Response:
 
 
 async def _shell(request: Request) -> Response:
-    """Streamlit's own empty page, with ours added to its head, and a cookie that tells browsers apart."""
+    """Streamlit's own empty page, with a cookie that tells browsers apart. Our style comes last, to win."""
     page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
     ours = f'<style>{(STATIC / "app.css").read_text("utf-8")}</style><script async src="{LIBRARY}"></script>'
-    response = HTMLResponse(page.replace("</head>", f"{ours}</head>"), headers={"Cache-Control": "no-store"})
+    response = HTMLResponse(page.replace("</body>", f"{ours}</body>"), headers={"Cache-Control": "no-store"})
     if VISITOR_COOKIE not in request.cookies:
         response.set_cookie(VISITOR_COOKIE, secrets.token_hex(16), httponly=True, samesite="lax")
     return response

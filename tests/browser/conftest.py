@@ -14,7 +14,7 @@ def browser(unavailable):
     if not shutil.which("chromium"):
         unavailable("needs Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, "--disable-gpu-compositing")  # Far cheaper than on a pretended GPU.
 
 
 @pytest.fixture(scope="package")

@@ -26,8 +26,8 @@ CALM = """() => {
 }"""
 
 
-def launch(playwright):
-    flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+def launch(playwright, *more_flags):
+    flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", *more_flags]
     return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 

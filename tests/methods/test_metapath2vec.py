@@ -61,8 +61,9 @@ def test_without_types_walks_go_through_features(monkeypatch):
     graph = replace(communities(), features=sparse.csr_array(np.eye(5, dtype=np.float32)[np.arange(90) % 5]))
     embedding, walks = walks_of(Metapath2Vec(walks=1), graph, monkeypatch)
     assert "node-node-feature-node" in embedding.notes[0]
-    assert (walks[:, 1::2] == 90 + walks[:, :1] % 5).all()
-    assert (walks[:, ::2] % 5 == walks[:, :1] % 5).all()
+    assert (graph.undirected.toarray()[walks[:, 0:78:3], walks[:, 1:78:3]] > 0).all()
+    assert (walks[:, 2::3] == 90 + walks[:, 1:78:3] % 5).all()
+    assert (walks[:, 3::3] % 5 == walks[:, 1:78:3] % 5).all()
 
 
 def test_nodes_off_the_metapath_get_the_mean_of_their_neighbours():
