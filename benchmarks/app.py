@@ -137,7 +137,7 @@ def huge(browser: Browser, home: str) -> Iterator[Row]:
         yield "500,000 nodes: FastRP and its UMAP", time.perf_counter() - started
         started = time.perf_counter()
         visitor.type("Find a node", "499999")
-        visitor.reads("Nearest vectors")
+        visitor.reads("True neighbours")
         yield "500,000 nodes: finding one", time.perf_counter() - started
 
 
@@ -173,6 +173,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home:
         browser = launch(playwright)
+        time.sleep(SETTLED_SECONDS)  # Or the first wait would include the browser's own start.
         print("| wait | seconds |\n| --- | --- |")
         for name in parser.parse_args().parts:
             for what, seconds in PARTS[name](browser, home):

@@ -1,5 +1,6 @@
 """Starting the app for tests."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -7,6 +8,8 @@ import time
 from contextlib import contextmanager
 
 APP = [sys.executable, "-m", "embedlab", "app"]
+# The first UMAP on a machine is compiled first.
+PATIENCE_SECONDS = int(os.environ.get("PATIENCE_SECONDS", 240))
 
 
 def free_port():

@@ -12,6 +12,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 from embedlab.runs.views import described, packed
+from tests.serving import PATIENCE_SECONDS
 
 
 class SocketVisitor:
@@ -40,9 +41,13 @@ class SocketVisitor:
         self.values[self.sliders[label]] = stop
         self._rerun()
 
-    def sees(self, text, patience=150):
+    def sees(self, text, patience=PATIENCE_SECONDS):
         """Wait for a map whose title has `text`."""
-        assert self.watch(patience, lambda: text in self.map["shows"]), (text, self.map["shows"])
+        assert self.watch(patience, lambda: text in self.map["shows"]), (
+            text,
+            self.map["shows"],
+            self.texts[-5:],
+        )
 
     def watch(self, seconds, until=lambda: False):
         end = time.monotonic() + seconds
@@ -75,6 +80,7 @@ class SocketVisitor:
 
     def _take(self, message):
         element = message.delta.new_element
+        assert not message.session_event.HasField("script_compilation_exception"), message
         assert not element.HasField("exception"), element.exception
         if message.HasField("new_session") and not message.metadata.run.fragment_ids:
             self.polls.clear()

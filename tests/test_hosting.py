@@ -17,7 +17,7 @@ from embedlab.runs.origin import Origin
 from embedlab.runs.workspace import Workspace
 from embedlab.ui.access import access_code
 from tests.classroom import Student
-from tests.serving import APP, serving
+from tests.serving import APP, PATIENCE_SECONDS, serving
 from tests.sockets import SocketVisitor
 
 CODE = "open-sesame-1"
@@ -141,7 +141,7 @@ def test_two_tabs_computing_at_once_both_finish(admitted):
 def test_a_visitor_sees_nothing_of_anothers_graph_or_job(admitted):
     origin = Origin("planted", settings={"nodes": 3000})
     busy = admitted(embedlab="busy").open(Workspace(origin.load(), origin, {"node2vec.epochs": 1000}))
-    assert busy.watch(60, lambda: any("Training" in text for text in busy.texts))
+    assert busy.watch(PATIENCE_SECONDS, lambda: any("Training" in text for text in busy.texts))
     other = admitted().open()
     other.sees("node2vec · UMAP")
     assert not [text for text in other.texts if "3,000 nodes" in text or "epochs" in text]
@@ -160,10 +160,14 @@ def test_without_a_network_every_page_works_and_a_download_says_what_it_needs(mo
         for page in ("graph", "evaluate", "compare", "tune", "predict", "learn", "methods"):
             visitor.texts.clear()
             visitor.open(page=page)
-            assert visitor.watch(150, lambda: any("Up to date" in text for text in visitor.texts))
+            assert visitor.watch(
+                PATIENCE_SECONDS, lambda: any("Up to date" in text for text in visitor.texts)
+            )
             assert not [text for text in visitor.texts if 'class="notice"' in text]
         visitor.open(Workspace(Origin("karate").load(), Origin("cora")))
-        assert visitor.watch(60, lambda: any("needs the network" in text for text in visitor.texts))
+        assert visitor.watch(
+            PATIENCE_SECONDS, lambda: any("needs the network" in text for text in visitor.texts)
+        )
         visitor.socket.close()
 
 

@@ -111,6 +111,7 @@ class Umap(NeighbourProjection):
         count = min(self.neighbours, len(vectors) - 1)
         if count < self.neighbours:
             notes.append(f"The graph is small, so UMAP looks at {count} neighbours.")
+        get_ready(len(vectors))
         # UMAP counts a point among its own neighbours.
         neighbourhoods = self.neighbourhoods(vectors, count - 1, progress.part(0, 0.5))
         return run_umap(*neighbourhoods, self.min_dist, self.seed, progress.part(0.5, 1))

@@ -28,11 +28,12 @@ class _Worker:
     def __init__(self) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self.turn = threading.Lock()
-        self.compiling = self.has_compiled = False
+        self.was_asked = self.compiling = self.has_compiled = False
         atexit.register(self.stop)
 
     def ask(self, request: dict[str, Any]) -> Future[np.ndarray]:
         answer: Future[np.ndarray] = Future()
+        self.was_asked = True
         threading.Thread(target=self._answer, args=(request, answer), daemon=True).start()
         return answer
 
@@ -94,7 +95,7 @@ def run_umap(
 
 def get_ready(size: int) -> None:
     """Start the process for a map of so many points, without waiting for it."""
-    if (worker := _large if size > LARGE else _small).process is None:
+    if not (worker := _large if size > LARGE else _small).was_asked:
         worker.ask(_rehearsal(50))
 
 

@@ -56,7 +56,8 @@ def lay_out(
         b=b,
         gamma=1.0,
         negative_sample_rate=5,
-        n_epochs=100 if 500 < size <= 1024 else 250,  # Its kernel for up to 1,024 points is slower.
+        # Its kernel for up to 1,024 points is slower.
+        n_epochs=100 if 500 < size <= 1024 else 250 if size <= 10_000 else 200,
         init=start,
         random_state=random,
         metric="cosine",

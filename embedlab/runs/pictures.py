@@ -68,16 +68,14 @@ def picture_of(
 ) -> Picture:
     """Embed and project, publishing previews on the way if that takes a while."""
     share = 0 if run.is_ready else 0.75
-    if not (is_mapped := store.has(_map_key(run, projection))):
-        projection.get_ready(run.graph.n_nodes)
-    embedding = run.embedding(_Previews(run, progress.part(0, share), publish))
+    embedding = run.embedding(_Previews(run, projection, progress.part(0, share), publish))
 
     def picture(points: np.ndarray, title: str, finished: bool, notes: tuple[str, ...] = ()) -> Picture:
         return Picture(run, points, title, finished, embedding, (*embedding.notes, *notes), embedding.losses)
 
     if embedding.space is POINCARE_BALL and embedding.vectors.shape[1] == 2:
         return replace(picture(embedding.vectors, "Poincaré disk", True), on_disk=True)
-    if not is_mapped:
+    if not store.has(_map_key(run, projection)):
         sketch = _sketch(embedding.flat, ~embedding.uninformative)
         publish(picture(sketch, f"PCA, until {projection.title} is ready", False))
     flat = map_of(run, projection, progress.part(share, 1))
@@ -112,10 +110,18 @@ def _sketch(vectors: np.ndarray, placed: np.ndarray) -> np.ndarray:
 
 
 class _Previews(Relay):
-    def __init__(self, run: Run, listener: Progress, publish: Callable[[Picture], None]) -> None:
-        self.run, self.listener, self.publish = run, listener, publish
+    def __init__(
+        self, run: Run, projection: Projection, listener: Progress, publish: Callable[[Picture], None]
+    ) -> None:
+        self.run, self.projection, self.listener, self.publish = run, projection, listener, publish
+        self.pause = PREVIEW_EVERY_SECONDS
         self.due = time.monotonic() + FIRST_PREVIEW_SECONDS
         self.losses: dict[str, list[float]] = {}
+
+    def update(self, fraction: float, stage: str) -> None:
+        super().update(fraction, stage)
+        if fraction > 0.5:  # Any sooner, it would slow the first preview.
+            self.projection.get_ready(self.run.graph.n_nodes)
 
     def loss(self, curve: str, value: float) -> None:
         self.losses.setdefault(curve, []).append(value)
@@ -128,4 +134,5 @@ class _Previews(Relay):
         losses = {curve: list(values) for curve, values in self.losses.items()}
         self.publish(Picture(self.run, points, "PCA, while training", losses=losses))
         # Previews must not take more than a tenth of the time.
-        self.due = time.monotonic() + max(PREVIEW_EVERY_SECONDS, 10 * (time.monotonic() - began))
+        self.due = time.monotonic() + max(self.pause, 10 * (time.monotonic() - began))
+        self.pause = min(1.5 * self.pause, 4 * PREVIEW_EVERY_SECONDS)  # Later ones differ less.

@@ -31,6 +31,11 @@ class Queue:
         self._had: dict[str, float] = {}
         """The seconds that each visitor with a job has had. A newcomer starts level with the least."""
 
+    @property
+    def visitors(self) -> int:
+        """How many have a job."""
+        return len(self._had)
+
     def take_turn(self, ticket: Ticket, patience: float) -> bool:
         """Whether the job may go on. If not, it keeps its place and must ask again."""
         with self._changed:

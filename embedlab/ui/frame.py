@@ -11,6 +11,7 @@ from embedlab.errors import EXPECTED, worded
 from embedlab.graph import counted
 from embedlab.runs.jobs import Job
 from embedlab.runs.run import Run
+from embedlab.runs.turns import QUEUE
 from embedlab.ui import launch, session
 from embedlab.ui.assets import STATIC
 from embedlab.ui.links import follow_link, link_button
@@ -54,7 +55,8 @@ def show(menu: Mapping[str, Sequence[str]]) -> None:
         chosen.run()
     except EXPECTED as error:
         notice(worded(error))
-    pace = POLL_SECONDS * (1 if here.graph.n_nodes < LARGE_NODES else 2)
+    # Each poll costs the server some milliseconds, so in a busy class everybody polls less often.
+    pace = POLL_SECONDS * min(max(1 if here.graph.n_nodes < LARGE_NODES else 2, QUEUE.visitors / 2), 6)
     with status:
         # The status comes last, because only now is it known what the page has started.
         st.fragment(_status, run_every=pace if here.running or here.outdated else None)([False])

@@ -42,6 +42,7 @@ OPTIONS = {
 
 _first: "Workspace | None" = None
 is_serving = False
+_imported = threading.Event()
 
 
 def serve(
@@ -74,6 +75,7 @@ def serve(
 
 def _run_app() -> None:
     """Given app.py itself, with pages/ beside it, Streamlit would skip it on a link straight to a page."""
+    _imported.wait()  # Two threads that import numba at once can both fail.
     runpy.run_path(str(paths.APP / "app.py"), run_name="__main__")
 
 
@@ -87,10 +89,15 @@ def first_workspace() -> "Workspace":
 
 @cache
 def warm_up() -> None:
-    """When the first visitor arrives: load UMAP, but only once their first picture has been drawn."""
+    """When the first visitor arrives: load UMAP and scikit-learn, once their first picture is drawn."""
     from embedlab.projection import umap_runner
 
-    threading.Thread(target=umap_runner.warm_up, args=[FIRST_PICTURE_SECONDS], daemon=True).start()
+    def load() -> None:
+        umap_runner.warm_up(FIRST_PICTURE_SECONDS)
+        for name in ("metrics", "cluster", "linear_model"):
+            import_module(f"sklearn.{name}")
+
+    threading.Thread(target=load, daemon=True).start()
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -122,6 +129,7 @@ def _announce(host: str, port: int, code: str | None, open_browser: bool) -> Non
     finally:
         gc.freeze()
         gc.enable()
+        _imported.set()
     if _first is None:
         with suppress(*EXPECTED):  # The first page reports it.
             workspace = first_workspace()

@@ -1,11 +1,11 @@
 """Using the app as a person does, in Chromium."""
 
-import os
 import re
 import shutil
 from urllib.parse import urlsplit
 
-PATIENCE_MS = int(os.environ.get("PATIENCE_SECONDS", 150)) * 1000
+from tests.serving import PATIENCE_SECONDS
+
 # On a busy machine the page looks calm for a long while after it has asked the server for something.
 NOTE_REQUESTS = """
     const send = WebSocket.prototype.send;
@@ -36,7 +36,7 @@ class Visitor:
 
     def __init__(self, browser, **context):
         self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | context)
-        self.context.set_default_timeout(PATIENCE_MS)
+        self.context.set_default_timeout(1000 * PATIENCE_SECONDS)
         self.context.add_init_script(f"{{{NOTE_REQUESTS}}}")
         self.page, self.faults = self.context.new_page(), []
         self.context.on("request", self._note_request)

@@ -76,7 +76,7 @@ def test_a_link_to_a_map_reopens_the_same_picture(arrive):
     here = visitor.positions("map")
 
     other = arrive(copied_link(visitor))
-    other.reads("Nearest vectors")
+    other.reads("True neighbours")
     there = other.positions("map")
     assert np.array([there[row] for row in here]) == pytest.approx(np.array(list(here.values())), abs=2)
 

@@ -64,7 +64,7 @@ def test_choices_survive_page_changes_and_a_reload_but_reach_no_other_visitor(ar
 def test_recolouring_keeps_the_zoom_and_hover_and_click_reach_the_linked_panel(arrive):
     visitor = arrive()
     visitor.click_on("map", 16)
-    visitor.reads("Nearest vectors")
+    visitor.reads("True neighbours")
     visitor.reads("2 neighbours")
     ring, (x, y) = visitor.page.locator(".twins i"), visitor.positions("map", "x2")[16]
     visitor.page.mouse.move(*visitor.positions("map")[16], steps=3)
