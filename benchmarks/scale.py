@@ -21,20 +21,20 @@ STEPS = {
 }
 
 
-def measure(step: str, nodes: int) -> tuple[float, float, float | None]:
+def measure(step: str, nodes: int, mixing: float) -> tuple[float, float, float | None]:
     """Seconds, the peak gigabytes of a fresh process, and those that the method expects to add."""
     if step == "loading":
         with tempfile.TemporaryDirectory() as folder:
             reading.write_edges(path := Path(folder, "edges.csv"), 10 * nodes)
             seconds, kilobytes, _ = reading.measure("embedlab", path)
         return seconds, kilobytes * 1024 / 1e9, None
-    graph = Planted(nodes=nodes, degree=20, communities=20).build()
+    graph = Planted(nodes=nodes, degree=20, communities=20, mixing=mixing).build()
     result = OURS.measure(graph, {"method": step, **STEPS[step]})
     return result.seconds, result.megabytes / 1e3, configure(step, STEPS[step]).memory(graph) / 1e9
 
 
-def growth(step: str) -> dict[str, object]:
-    (small, *_), (large, peak, expected) = (measure(step, nodes) for nodes in NODES)
+def growth(step: str, mixing: float) -> dict[str, object]:
+    (small, *_), (large, peak, expected) = (measure(step, nodes, mixing) for nodes in NODES)
     return {
         "step": step,
         **{
@@ -50,4 +50,6 @@ def growth(step: str) -> dict[str, object]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("steps", nargs="*", default=list(STEPS), help=", ".join(STEPS))
-    print_rows(map(growth, parser.parse_args().steps))
+    parser.add_argument("--mixing", type=float, default=0.2, help="0.95 spreads the edges uniformly")
+    options = parser.parse_args()
+    print_rows(growth(step, options.mixing) for step in options.steps)

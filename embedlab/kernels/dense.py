@@ -4,6 +4,7 @@ import numpy as np
 
 from embedlab.kernels.compiling import lean
 from embedlab.kernels.random import draw
+from embedlab.kernels.simd import aligned_table
 from embedlab.kernels.threads import map_blocks
 
 BLOCK_ROWS = 2048
@@ -13,7 +14,7 @@ CHANCE_BITS = 15
 
 def product(tall: np.ndarray, small: np.ndarray) -> np.ndarray:
     """`tall @ small`."""
-    out = np.empty((len(tall), small.shape[1]), np.float32)
+    out = aligned_table(np.empty, (len(tall), small.shape[1]))
     map_blocks(
         lambda start, stop: np.dot(tall[start:stop], small, out=out[start:stop]), len(tall), BLOCK_ROWS
     )

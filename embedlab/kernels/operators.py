@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from embedlab.kernels.dense import BLOCK_ROWS, product
+from embedlab.kernels.simd import aligned_table
 from embedlab.kernels.sparse import Pattern, weighted_sums
 from embedlab.kernels.threads import map_blocks
 from embedlab.progress import Progress
@@ -48,18 +49,21 @@ class Operator(NamedTuple):
 def chebyshev(doubled: Times, coefficients: np.ndarray, table: np.ndarray) -> np.ndarray:
     """The sum of `coefficients[k] T_k(Y)`, times `table`, where `doubled` multiplies by 2Y."""
 
-    def strip(start: int, stop: int) -> np.ndarray:
-        before, current = None, np.ascontiguousarray(table[:, start:stop])
+    result = aligned_table(np.empty, table.shape)
+
+    def strip(start: int, stop: int) -> None:
+        before, current = None, table[:, start:stop]
         total = float(coefficients[0]) * current
         for coefficient in coefficients[1:].tolist():
             following = doubled(current)
             following -= following / 2 if before is None else before
             total += coefficient * following
             before, current = current, following
-        return total
+        result[:, start:stop] = total
 
     # A strip stays in the cache through all terms.
-    return np.hstack(map_blocks(strip, table.shape[1], STRIP))
+    map_blocks(strip, table.shape[1], STRIP)
+    return result
 
 
 def truncated_svd(

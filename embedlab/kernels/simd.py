@@ -27,9 +27,13 @@ _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 
 
 def aligned_zeros(*shape: int) -> np.ndarray:
-    """float32 zeros that start on a cache line."""
+    return aligned_table(np.zeros, shape)
+
+
+def aligned_table(make: Callable[..., np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
+    """A float32 array, from `np.zeros` or `np.empty`, that starts on a cache line."""
     size = math.prod(shape)
-    spare = np.zeros(size + LINE, np.float32)
+    spare = make(size + LINE, np.float32)
     start = -(spare.ctypes.data // spare.itemsize) % LINE
     return spare[start : start + size].reshape(shape)
 

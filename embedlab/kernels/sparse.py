@@ -12,11 +12,12 @@ from numba import njit, uint64
 from scipy import sparse
 
 from embedlab.kernels.compiling import lean
-from embedlab.kernels.simd import LINE, WIDTH, Float8, fma, load, prefetch, splat, store, sums
+from embedlab.kernels.simd import LINE, WIDTH, Float8, aligned_table, fma, load, prefetch, splat, store, sums
 from embedlab.kernels.threads import map_blocks
 
-AHEAD = 12
+AHEAD = 16
 """How many arcs before its turn a row is fetched from memory."""
+ROWS_ABREAST = 8
 BLOCK_WORK = 2**21
 """Multiplications in one thread's turn. Less is not worth waking a thread for."""
 
@@ -71,7 +72,7 @@ def weighted_sums(pattern: Pattern, weights: np.ndarray, table: np.ndarray) -> n
     """For each row and head, the sum over its arcs of the weight times the column's row of `table`."""
     heads, weights = len(weights), np.ascontiguousarray(weights, np.float32)
     wide = padded(table, heads)
-    out = np.empty((pattern.n_rows, wide.shape[1]), np.float32)
+    out = aligned_table(np.empty, (pattern.n_rows, wide.shape[1]))
     pattern.in_blocks(
         lambda start, stop: _sum_rows(pattern.indptr, pattern.indices, weights, wide, out, start, stop),
         wide.shape[1],
@@ -119,9 +120,9 @@ def to_winners(pattern: Pattern, table: np.ndarray, maxima: np.ndarray, slopes: 
 def padded(table: np.ndarray, heads: int = 1) -> np.ndarray:
     """`table` with every head filled up to whole vectors. Products copy any table that is not."""
     width = table.shape[1] // heads
-    if width % WIDTH == 0:
-        return np.ascontiguousarray(table, np.float32)
-    wide = np.zeros((len(table), heads, width + -width % WIDTH), np.float32)
+    if width % WIDTH == 0 and table.flags.c_contiguous and table.dtype == np.float32:
+        return table
+    wide = aligned_table(np.zeros if width % WIDTH else np.empty, (len(table), heads, width + -width % WIDTH))
     wide[:, :, :width] = table.reshape(len(table), heads, width)
     return wide.reshape(len(table), -1)
 
@@ -141,10 +142,13 @@ def _sum_rows(
     ahead, last = uint64(AHEAD), uint64(len(indices) - 1)
     # Four sums at a time hide the latency of each.
     fours = width - width % (4 * WIDTH)
-    for k in range(0, fours, 4 * WIDTH):
+    # A few rows at a time, so that the rest of each row that they read is still near.
+    passes = fours // (4 * WIDTH)
+    for turn in range(passes * -((start - stop) // ROWS_ABREAST)):
+        first, k = start + turn // passes * ROWS_ABREAST, turn % passes * 4 * WIDTH
         wa, wb = weights[k // head], weights[(k + WIDTH) // head]
         wc, wd = weights[(k + 2 * WIDTH) // head], weights[(k + 3 * WIDTH) // head]
-        for row in range(start, stop):
+        for row in range(first, min(first + ROWS_ABREAST, stop)):
             a = b = c = d = splat(0)
             for arc in range(uint64(indptr[row]), uint64(indptr[row + 1])):
                 soon = indices[min(arc + ahead, last)] * width + k

@@ -91,7 +91,12 @@ class FastRP(Method):
             squares = parallel_map(lambda strip: [np.einsum("ij,ij->i", u, u) for u in strip], strips)
             scales = scales * power(np.sum(squares, axis=0), -0.5)
         scales = scales.astype(np.float32)[:, :, None]
-        return np.hstack(parallel_map(lambda strip: _standardised_sum(strip, scales), strips))
+
+        def finish(first: int, last: int) -> None:
+            start[:, first:last] = _standardised_sum(strips[first // STRIP], scales)
+
+        map_blocks(finish, self.dim, STRIP)
+        return start
 
     def steps(self, edges: sparse.csr_array) -> list[Times]:
         """What turns R into U_1, that into U_2, and so on."""

@@ -22,6 +22,7 @@ SEEN_LABELS = "A map marked “+ labels” has seen the labels, so neat classes 
 NETWORK_BESIDE_NODES, NETWORK_BESIDE_EDGES = 600, 6000
 # Up to this size a knob's map arrives in the same rerun, with no preview flashing by.
 INSTANT_NODES, INSTANT_SECONDS = 4000, 2.5
+PREVIEW_SECONDS = 1.5
 
 
 def projection_picker(offer_network: bool = False) -> Projection:
@@ -70,7 +71,7 @@ def current_picture(run: Run, projection: Projection) -> Picture | None:
     """The best picture of `run` so far, turned to match the one before; or that one, until there is any."""
     here = session.current()
     instant = run.graph.n_nodes <= INSTANT_NODES and here.shown is not None and here.shown.finished
-    job = _picture_job(run, projection, INSTANT_SECONDS if instant else 1.0, whole=instant)
+    job = _picture_job(run, projection, INSTANT_SECONDS if instant else PREVIEW_SECONDS, whole=instant)
     job_outcome(job)
     if job.result is not None:
         here.shown = job.result.facing(

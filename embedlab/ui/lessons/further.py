@@ -5,6 +5,7 @@ import streamlit as st
 from embedlab.figures.colours import Colouring
 from embedlab.figures.lessons.others import leak_figure, newcomer_figure, weights_figure
 from embedlab.figures.maps import Highlight, Panel, map_figure
+from embedlab.kernels.threads import parallel_map
 from embedlab.methods import configure
 from embedlab.methods.base import Method
 from embedlab.params import param
@@ -188,4 +189,5 @@ class Doubt(Lesson):
         projections |= {
             f"t-SNE, perplexity {each}": Tsne(perplexity=each, seed=self.seed) for each in (2, 10, 45)
         }
-        return [Panel(title, map_of(run, each, progress).points) for title, each in projections.items()]
+        maps = parallel_map(lambda each: map_of(run, each, progress).points, projections.values())
+        return list(map(Panel, projections, maps))
