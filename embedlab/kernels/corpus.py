@@ -50,10 +50,16 @@ class Corpus:
                     done += len(walks)
 
     def counts(self, report: Callable[[float], None]) -> np.ndarray:
-        """How often each token occurs. `report` is told the fraction read."""
+        """How often each token occurs. `report` is told the fraction read.
+
+        A corpus too large to keep is judged by its start, with a walk for each token, and not made twice.
+        """
+        enough = min(self.n_walks, max(KEPT_ENTRIES // self.length, self.n_tokens))
         counts, done = np.zeros(self.n_tokens + 1, np.int64), 0
         for chunk in self.chunks():
             counts += np.bincount(chunk.ravel() - PADDING, minlength=len(counts))
             done += len(chunk)
-            report(done / self.n_walks)
+            report(min(done / enough, 1))
+            if done >= enough:
+                break
         return counts[1:]

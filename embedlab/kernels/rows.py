@@ -9,14 +9,12 @@ from scipy import sparse
 from embedlab.kernels.compiling import inner, kernel
 from embedlab.kernels.random import draw, pick, uniform
 from embedlab.kernels.threads import parallel_map, thread_count
-from embedlab.kernels.walks import Walker
+from embedlab.kernels.walks import ABREAST, Walker
 from embedlab.progress import Progress
 
 Result = TypeVar("Result")
 
 BLOCKS_PER_REPORT = 8
-ABREAST = 64
-"""Walks that advance together, so that their waits for memory overlap."""
 
 
 def row_blocks(

@@ -3,15 +3,19 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import uint32
 from scipy import sparse
 
 from embedlab.kernels.compiling import inner, lean
 from embedlab.kernels.corpus import PADDING, Corpus
 from embedlab.kernels.random import ALIAS, alias_table, draw, new_key, pick, uniform
+from embedlab.kernels.simd import prefetch
 from embedlab.kernels.threads import map_blocks
 
 BLOCK_ENTRIES = 2**17
 PATIENCE = 50
+ABREAST = 64
+"""Walks that advance together, so that their waits for memory overlap."""
 
 
 class Walker(NamedTuple):
@@ -48,7 +52,7 @@ class Walker(NamedTuple):
         walks[:, 0] = starts
 
         def fill(start: int, stop: int) -> None:
-            _fill(self, walks[start:stop], key, numbers[start:stop])
+            _fill(self, walks[start:stop], key, numbers[start:stop], np.zeros(stop - start, np.int32))
 
         map_blocks(fill, len(starts), max(1, BLOCK_ENTRIES // length))
         return walks
@@ -67,26 +71,34 @@ class Walker(NamedTuple):
 
 
 @lean
-def _fill(walker: Walker, walks: np.ndarray, key: int, numbers: np.ndarray) -> None:
+def _fill(walker: Walker, walks: np.ndarray, key: int, numbers: np.ndarray, taken: np.ndarray) -> None:
+    """`taken` counts each walk's steps since it was last at its start."""
     indptr, indices, table, hops = walker.indptr, walker.indices, walker.table, walker.hops
     biased = walker.back != 1 or walker.outward != 1
-    for row in range(len(walks)):
-        walk_key = draw(key, numbers[row])
-        previous, node, taken = PADDING, walks[row, 0], 0
+    for first in range(0, len(walks), ABREAST):
+        last = min(first + ABREAST, len(walks)) - 1
         for position in range(1, walks.shape[1]):
-            start, stop = indptr[node], indptr[node + 1]
-            if start == stop and not (hops and taken):
-                break
-            if hops and (taken == hops or start == stop):
-                previous, node, taken = PADDING, walks[row, 0], 0
-            else:
-                if biased and taken and stop - start > 1:
-                    step_key = draw(walk_key, position)
-                    following = _biased_step(walker, previous, node, step_key)
-                else:
-                    following = indices[pick(table, start, stop, uniform(walk_key, position))]
-                previous, node, taken = node, following, taken + 1
-            walks[row, position] = node
+            for row in range(first, last + 1):
+                node = max(walks[row, position - 1], 0)
+                prefetch(indices, indptr[uint32(node)], False)
+                prefetch(indices, indptr[uint32(node + 1)] - 1, False)
+            for row in range(first, last + 1):
+                node = walks[row, position - 1]
+                if node == PADDING:
+                    continue
+                start, stop, steps = indptr[uint32(node)], indptr[uint32(node + 1)], taken[row]
+                if hops and steps and (steps == hops or start == stop):
+                    walks[row, position], taken[row] = walks[row, 0], 0
+                elif start < stop:
+                    walk_key = draw(key, numbers[row])
+                    if biased and steps and stop - start > 1:
+                        following = _biased_step(
+                            walker, walks[row, position - 2], node, draw(walk_key, position)
+                        )
+                    else:
+                        following = indices[uint32(pick(table, start, stop, uniform(walk_key, position)))]
+                    walks[row, position], taken[row] = following, steps + 1
+                    prefetch(indptr, following, False)
 
 
 @inner
