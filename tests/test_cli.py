@@ -220,3 +220,9 @@ def test_the_python_and_the_command_that_a_run_shows_make_it_again(origin):
         assert run(command.removeprefix("embedlab ")).exit_code == 0
         assert np.array_equal(el.read_vectors("vectors.csv"), expected)
     assert bool(command) != bool(origin.toggled)
+
+
+def test_study_prints_the_parts_asked_for():
+    found = as_json("study --quick --part graphs")
+    assert "transitivity" in json.dumps(found)
+    assert "Scores" not in found
