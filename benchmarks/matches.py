@@ -1,40 +1,15 @@
 """Which peer is timed against which method, on which graph and with which settings."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from benchmarks.harness import Contender
 from benchmarks.neural import PYG
+from benchmarks.quality import hyperbolic_map, micro_f1
 from benchmarks.walk_methods import PEERS
-from embedlab.embedding import Embedding
 from embedlab.graph import Graph
-from embedlab.progress import SILENT
-from embedlab.spaces import POINCARE_BALL
-from embedlab.tasks.classify import Classify
-from embedlab.tasks.reconstruct import Reconstruct
-
-
-def spread(scores: Sequence[float] | np.ndarray) -> str:
-    return f"{np.mean(scores):.3f} ± {np.std(scores, ddof=1):.3f}"
-
-
-def forest_f1(graph: Graph, vectors: np.ndarray) -> str:
-    """Micro-F1 on three 80/20 splits."""
-    task, embedding = Classify(splits=3), Embedding(graph.ids, vectors.astype(np.float32), graph.degrees == 0)
-    outcomes = (task.score(task.split(graph, index), embedding, SILENT) for index in range(task.splits))
-    return spread([outcome.metrics["micro_f1"] for outcome in outcomes])
-
-
-def hyperbolic_map(graph: Graph, vectors: np.ndarray) -> str:
-    """Mean average precision of reconstruction, on three samples of the nodes."""
-    task, embedding = (
-        Reconstruct(splits=3),
-        Embedding(graph.ids, vectors, graph.degrees == 0, space=POINCARE_BALL),
-    )
-    outcomes = (task.score(task.split(graph, index), embedding, SILENT) for index in range(task.splits))
-    return f"MAP {spread([outcome.metrics['map'] for outcome in outcomes])}"
 
 
 @dataclass(frozen=True)
@@ -44,7 +19,7 @@ class Match:
     peers: tuple[Contender, ...]
     settings: Mapping[str, object] = field(default_factory=dict)
     """Under our names. A peer's script gets them, with `method`, and translates."""
-    quality: Callable[[Graph, np.ndarray], str] = forest_f1
+    quality: Callable[[Graph, np.ndarray], str] = micro_f1
     columns: tuple[str, ...] = ()
     """Node columns that the peers need, as arrays of text."""
     features: bool = False

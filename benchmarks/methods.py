@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from benchmarks.graphs import load
 from benchmarks.harness import Contender, print_rows
-from benchmarks.matches import MATCHES, Match, forest_f1, spread
+from benchmarks.matches import MATCHES, Match
+from benchmarks.quality import micro_f1, spread
 from embedlab.methods import configure, registry
 from embedlab.progress import SILENT
 from embedlab.runs.run import Run
@@ -52,7 +53,7 @@ def at_defaults(names: list[str], datasets: list[str], reuse: bool) -> Iterator[
             if method.uses_labels:  # The timed run saw every label, so each split trains anew.
                 f1 = spread(score(graph, [Run(graph, method)], task, baselines=()).rows[0].values("micro_f1"))
             else:
-                f1 = forest_f1(graph, method.space.flat(result.output))
+                f1 = micro_f1(graph, method.space.flat(result.output))
             row |= _cells(dataset, f"{result.seconds:.2g}", f"{result.megabytes:,.0f}", f1)
         yield row
     row = {"method": f"baseline: {BASELINE}"}

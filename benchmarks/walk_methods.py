@@ -3,14 +3,11 @@
 import argparse
 from collections.abc import Iterator
 
-import numpy as np
-
 from benchmarks.graphs import load
 from benchmarks.harness import Contender, Measurement, print_rows
-from embedlab.embedding import Embedding
+from benchmarks.quality import micro_f1
 from embedlab.graph import Graph
 from embedlab.kernels.walks import Walker
-from embedlab.progress import SILENT
 from embedlab.tasks.classify import Classify
 
 COMMON = {"walks": 10, "walk_length": 80, "window": 10, "dim": 128, "negatives": 5, "epochs": 1}
@@ -32,13 +29,6 @@ def measure(contender: Contender, graph: Graph, method: str, reuse: bool, **more
     walker = Walker.on(graph.undirected, p=METHODS[method].get("p", 1), q=METHODS[method].get("q", 1))
     corpus = walker.corpus(COMMON["walks"], COMMON["walk_length"], seed=0)
     return contender.measure(graph, settings, reuse=reuse, walks=corpus.read(0, corpus.n_walks))
-
-
-def micro_f1(graph: Graph, vectors: np.ndarray, task: Classify) -> str:
-    embedding = Embedding(graph.ids, vectors, graph.degrees == 0)
-    outcomes = (task.score(task.split(graph, index), embedding, SILENT) for index in range(task.splits))
-    scores = [outcome.metrics["micro_f1"] for outcome in outcomes]
-    return f"{np.mean(scores):.3f} ± {np.std(scores, ddof=1):.3f}"
 
 
 def compare(graph: Graph, method: str, options: argparse.Namespace) -> Iterator[dict[str, object]]:

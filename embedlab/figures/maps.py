@@ -10,6 +10,7 @@ from embedlab.figures.colours import SCALE, Colouring, Group
 from embedlab.figures.style import GREY, MARK, Figure, axis_suffix, figure, grid, literal, panel_title
 from embedlab.graph import Graph, digest
 from embedlab.projection.fidelity import sample_of
+from embedlab.runs.pictures import Picture
 
 MOST_SVG_POINTS = 2500
 MOST_POINTS = 60_000
@@ -24,6 +25,10 @@ class Panel:
     points: np.ndarray
     edges: bool = False
     disk: bool = False
+
+    @classmethod
+    def of(cls, picture: Picture) -> "Panel":
+        return cls(picture.run.heading(f" · {picture.title}"), picture.points, disk=picture.on_disk)
 
 
 @dataclass(frozen=True, eq=False)

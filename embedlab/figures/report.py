@@ -20,9 +20,7 @@ from embedlab.tasks.statistics import statistics
 
 def report_page(pictures: Sequence[Picture], colouring: Colouring, board: Scoreboard, origin: Origin) -> str:
     graph = board.graph
-    panels = [
-        Panel(each.run.heading(f" · {each.title}"), each.points, disk=each.on_disk) for each in pictures
-    ]
+    panels = [Panel.of(each) for each in pictures]
     scores = score_figure(board)
     figures = [
         ("Maps", map_figure(graph, panels, colouring), 80 + 380 * rows_for(len(panels))),

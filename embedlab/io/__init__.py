@@ -5,14 +5,13 @@ from embedlab.io.files import Upload
 from embedlab.io.nodes import label_from_ids
 from embedlab.io.options import ReadOptions
 from embedlab.io.previews import Preview, preview
-from embedlab.io.reading import as_graph, attach_nodes, read_graph
+from embedlab.io.reading import as_graph, read_graph
 
 __all__ = [
     "Preview",
     "ReadOptions",
     "Upload",
     "as_graph",
-    "attach_nodes",
     "features_from_columns",
     "label_from_ids",
     "preview",

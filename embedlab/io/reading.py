@@ -52,11 +52,6 @@ def as_graph(source: Any) -> Graph:
     return source if isinstance(source, Graph) else read_graph(source)
 
 
-def attach_nodes(graph: Graph, table: Table, **options: object) -> Graph:
-    """The graph with the columns of a node table, joined by id."""
-    return read_graph(graph, nodes=table, **options)
-
-
 def _build(draft: Draft, title: str, options: ReadOptions) -> Graph:
     graph = draft.choosing(options).graph(title, options.decimal)
     if len(draft.nodes.columns):

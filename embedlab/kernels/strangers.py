@@ -5,6 +5,7 @@ import numpy as np
 from embedlab.kernels.compiling import lean
 from embedlab.kernels.random import uniform
 from embedlab.kernels.sparse import Pattern
+from embedlab.kernels.walks import find_arc
 
 
 def strangers(linked: Pattern, draws: int, key: int) -> Pattern:
@@ -30,11 +31,6 @@ def _draw(
     end = 0
     for row in range(len(indptr) - 1):
         for turn in range(row * draws, (row + 1) * draws):
-            column = int(uniform(key, turn) * size)
-            at, left = indptr[row], indptr[row + 1] - indptr[row]
-            while left > 1:
-                half = left // 2
-                at, left = at + half * (indices[at + half] <= column), left - half
-            drawn[end] = column
-            end += left == 0 or indices[at] != column
+            drawn[end] = int(uniform(key, turn) * size)
+            end += indptr[row] == indptr[row + 1] or find_arc(indptr, indices, row, drawn[end]) < 0
         bounds[row + 1] = end

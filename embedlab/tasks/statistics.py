@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from embedlab.graph import Graph
-from embedlab.kernels.triangles import count_triangles
+from embedlab.kernels.graphlets import SMALL, count_graphlets
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,6 @@ def statistics(graph: Graph) -> Statistics:
 def _transitivity(graph: Graph) -> float:
     degrees = graph.degrees.astype(np.int64)
     wedges = int((degrees * (degrees - 1)).sum()) // 2
-    # Edges point towards the higher degree, so that no hub has a long list to go through.
-    order = np.argsort(degrees, kind="stable")
-    upward = sparse.triu(graph.undirected[order][:, order], format="csr")
-    return 3 * count_triangles(upward.indptr, upward.indices) / wedges if wedges else 0.0
+    # Each triangle is counted at its three corners, each of which closes one wedge.
+    closed = count_graphlets(graph.undirected, large=False)[:, SMALL.index("triangle")].sum()
+    return float(closed) / wedges if wedges else 0.0

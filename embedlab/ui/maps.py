@@ -83,10 +83,6 @@ def current_picture(run: Run, projection: Projection) -> Picture | None:
     return here.shown if job.running or job.result is not None else None
 
 
-def picture_panel(picture: Picture) -> Panel:
-    return Panel(picture.run.heading(f" · {picture.title}"), picture.points, disk=picture.on_disk)
-
-
 def show_maps(
     panels: Sequence[Panel],
     colouring: Colouring,
@@ -109,7 +105,7 @@ def show_maps(
 def show_run_map(run: Run, colouring: Colouring, height: str, highlight: Highlight) -> None:
     """The map of the current run, as a second picture on a page."""
     if picture := current_picture(run, chosen_projection()):
-        show_maps([picture_panel(picture)], colouring, height, highlight, graph=run.graph)
+        show_maps([Panel.of(picture)], colouring, height, highlight, graph=run.graph)
 
 
 def show_pictures(

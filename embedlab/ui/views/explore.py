@@ -16,7 +16,7 @@ from embedlab.ui import session
 from embedlab.ui.downloads import table_downloads
 from embedlab.ui.frame import page_path
 from embedlab.ui.jobs import job_outcome
-from embedlab.ui.maps import NETWORK, is_small, picture_panel
+from embedlab.ui.maps import NETWORK, is_small
 from embedlab.ui.plot import plot
 from embedlab.ui.scores import current_scores
 from embedlab.ui.text import plain
@@ -27,7 +27,7 @@ MOST_UNASKED_SECONDS = 5
 
 def explore_panels(graph: Graph, picture: Picture) -> list[Panel]:
     """The map; on a small graph with the network beside it, and on a large one in its place if asked."""
-    here, panel = session.current(), picture_panel(picture)
+    here, panel = session.current(), Panel.of(picture)
     if not is_small(graph) and here.workspace.choices.get("projection") != NETWORK:
         return [panel]
     job = here.job("layout", graph.fingerprint, "Network", lambda job: layout_of(graph, job), 1.0)
@@ -39,7 +39,7 @@ def explore_panels(graph: Graph, picture: Picture) -> list[Panel]:
         return [Panel(title, job.result, edges=True)]
     # The network holds still, so here it is the map that turns to match.
     here.shown = picture.facing(job.result)
-    return [Panel(title, job.result, edges=True), picture_panel(here.shown)]
+    return [Panel(title, job.result, edges=True), Panel.of(here.shown)]
 
 
 def score_line(run: Run, ready: bool) -> None:
