@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint32
 from scipy import sparse
 
 from embedlab.kernels.compiling import inner, lean
@@ -80,13 +79,13 @@ def _fill(walker: Walker, walks: np.ndarray, key: int, numbers: np.ndarray, take
         for position in range(1, walks.shape[1]):
             for row in range(first, last + 1):
                 node = max(walks[row, position - 1], 0)
-                prefetch(indices, indptr[uint32(node)], False)
-                prefetch(indices, indptr[uint32(node + 1)] - 1, False)
+                prefetch(indices, indptr[np.uint32(node)], False)
+                prefetch(indices, indptr[np.uint32(node + 1)] - 1, False)
             for row in range(first, last + 1):
                 node = walks[row, position - 1]
                 if node == PADDING:
                     continue
-                start, stop, steps = indptr[uint32(node)], indptr[uint32(node + 1)], taken[row]
+                start, stop, steps = indptr[np.uint32(node)], indptr[np.uint32(node + 1)], taken[row]
                 if hops and steps and (steps == hops or start == stop):
                     walks[row, position], taken[row] = walks[row, 0], 0
                 elif start < stop:
@@ -96,7 +95,7 @@ def _fill(walker: Walker, walks: np.ndarray, key: int, numbers: np.ndarray, take
                             walker, walks[row, position - 2], node, draw(walk_key, position)
                         )
                     else:
-                        following = indices[uint32(pick(table, start, stop, uniform(walk_key, position)))]
+                        following = indices[np.uint32(pick(table, start, stop, uniform(walk_key, position)))]
                     walks[row, position], taken[row] = following, steps + 1
                     prefetch(indptr, following, False)
 

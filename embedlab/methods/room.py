@@ -40,7 +40,8 @@ def lighter(method: "Method", graph: Graph, room: float) -> "Method | None":
 
     while (now := need(method)) > room:
         sliders = (
-            [replace(method, **{name: stop}) for stop in each.stops] for name, each in method.params().items()
+            [replace(method, **{name: stop}) for stop in each.stops]  # type: ignore[arg-type]
+            for name, each in method.params().items()
         )
         savers = ([each for each in slider if need(each) < WORTHWHILE * now] for slider in sliders)
         if not (steps := [max(slider, key=need) for slider in savers if slider]):

@@ -142,7 +142,7 @@ class _Flight(Relay):
 
 _scratch: ContextVar[dict[str, Record] | None] = ContextVar("scratch", default=None)
 _lock = threading.Lock()
-_unlisted_bytes: dict[Path, int] = {}
+_unlisted_bytes: dict[Path, float] = {}
 _flights: dict[str, _Flight] = {}
 _recent: OrderedDict[Path, Record] = OrderedDict()
 
