@@ -49,7 +49,7 @@ class Operator(NamedTuple):
 def chebyshev(doubled: Times, coefficients: np.ndarray, table: np.ndarray) -> np.ndarray:
     """The sum of `coefficients[k] T_k(Y)`, times `table`, where `doubled` multiplies by 2Y."""
 
-    result = aligned_table(np.empty, table.shape)
+    result = aligned_table(np.empty, table.shape, table.dtype)
 
     def strip(start: int, stop: int) -> None:
         before, current = None, table[:, start:stop]

@@ -15,6 +15,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
+from numpy.typing import DTypeLike
 
 from embedlab.kernels.compiling import inner, intrinsic
 
@@ -30,10 +31,12 @@ def aligned_zeros(*shape: int) -> np.ndarray:
     return aligned_table(np.zeros, shape)
 
 
-def aligned_table(make: Callable[..., np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
-    """A float32 array, from `np.zeros` or `np.empty`, that starts on a cache line."""
+def aligned_table(
+    make: Callable[..., np.ndarray], shape: tuple[int, ...], dtype: DTypeLike = np.float32
+) -> np.ndarray:
+    """An array, from `np.zeros` or `np.empty`, that starts on a cache line."""
     size = math.prod(shape)
-    spare = make(size + LINE, np.float32)
+    spare = make(size + LINE, dtype)
     start = -(spare.ctypes.data // spare.itemsize) % LINE
     return spare[start : start + size].reshape(shape)
 
