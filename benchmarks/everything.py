@@ -35,7 +35,7 @@ from tests.serving import APP
 
 # No default was chosen on either.
 GRAPHS = ("polbooks", "planted:nodes=10000,communities=8,degree=14,mixing=0.3,seed=7")
-PAGES = ("Graph", "Evaluate", "Compare", "Tune", "Predict", "Learn", "Methods", "Explore", "Study")
+PAGES = ("Graph", "Evaluate", "Compare", "Tune", "Predict", "Learn", "Methods", "Explore")
 QUICKEST = "fastrp"
 Action = Callable[[], object] | None
 
@@ -105,7 +105,7 @@ def readers(bench: Bench) -> Iterator[dict[str, object]]:
     def drop(path: Path) -> None:
         bench.visitor.page.locator("input[type=file]").first.set_input_files(path)
         bench.visitor.press("Open graph")
-        bench.visitor.reads(f"from {path.name}")
+        bench.visitor.page.wait_for_selector(f".open-graph b:has-text('{path.stem}')")
 
     bench.visitor.go_to("Graph")
     for path in _files(bench.graph):
@@ -137,7 +137,7 @@ def _files(graph: Graph) -> Iterator[Path]:
         "npz": lambda path: sparse.save_npz(path, matrix),
     }
     for suffix, write in writers.items():
-        write(path := Path(f"graph.{suffix}"))
+        write(path := Path(f"as-{suffix}.{suffix}"))
         yield path
 
 
@@ -171,8 +171,13 @@ def pages(bench: Bench) -> Iterator[dict[str, object]]:
         bench.visitor.go_to(title)
         bench.visitor.settle()
 
+    def open_study() -> None:
+        bench.visitor.go_to("Study")
+        bench.visitor.sees("HopGAT")
+
     for title in PAGES:
         yield bench.row(f"page {title}", None, [], partial(open_page, title))
+    yield bench.row("page Study, to its maps", None, [], open_study)
 
 
 PARTS = {part.__name__: part for part in (methods, tasks, readers, exports, pages)}

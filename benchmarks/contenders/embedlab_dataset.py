@@ -10,5 +10,5 @@ graph = load_dataset(job.settings.pop("dataset"))
 method = configure(job.settings.pop("method"), job.settings)
 
 # Kernels compile once per installation, which is not what is being timed.
-method.embed(graph.subgraph(np.argsort(-graph.degrees)[:200]))
+method.embed(graph.subgraph(np.argsort(-graph.degrees)[:600]))
 job.timed(lambda: method.embed(graph).vectors)

@@ -1,11 +1,16 @@
-"""gensim's Poincaré model, on every edge in both directions."""
+"""gensim's Poincaré model, with each edge pointing at its end of higher degree, as towards an ancestor.
+
+With both directions it stops, finding no negatives for the root.
+"""
 
 import job
 import numpy as np
 from gensim.models.poincare import PoincareModel
 
 settings = job.settings
-relations = np.column_stack(job.arcs()).tolist()
+arcs = np.column_stack(job.arcs())
+ranks = np.argsort(np.argsort(np.bincount(arcs[:, 0]), kind="stable"))
+relations = arcs[ranks[arcs[:, 0]] < ranks[arcs[:, 1]]].tolist()
 
 
 def embed() -> np.ndarray:

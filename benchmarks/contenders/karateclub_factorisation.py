@@ -4,6 +4,9 @@ import job
 import karateclub
 import networkx as nx
 import numpy as np
+import scipy
+
+scipy.errstate = np.errstate  # The networkx that Karate Club needs still looks for it there.
 
 settings = job.settings
 graph = nx.empty_graph(job.n_nodes)

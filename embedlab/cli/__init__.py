@@ -1,5 +1,7 @@
 """The command line. A command's module is imported only when it is called, so help is instant."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 
@@ -34,6 +36,9 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> object:
+        # Imports make many objects and no garbage, so searching them early and at the end only takes time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

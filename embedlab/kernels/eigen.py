@@ -11,6 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
+from embedlab.kernels.dense import BLOCK_ROWS, product
+from embedlab.kernels.operators import STRIP, chebyshev, times
 from embedlab.kernels.threads import map_blocks
 
 TOLERANCE = 1e-5
@@ -18,7 +20,6 @@ MOST_ROUNDS = 40
 MOST_DEGREE = 100
 GAIN = 1e4
 """How much one filter may favour eigenvalue 1 over its cut; more would drown the other directions."""
-COLUMNS = 16
 
 
 @dataclass(frozen=True)
@@ -30,20 +31,24 @@ class Eigenpairs:
     """The share of the wanted digits of accuracy that has been reached."""
 
 
+def basis_size(count: int) -> int:
+    """Whole strips, with room to spare: the further the cut lies below the wanted values, the better."""
+    return math.ceil((count + max(16, count // 3)) / STRIP) * STRIP
+
+
 def top_eigenpairs(
     matrix: sparse.csr_array, count: int, random: np.random.Generator, report: Callable[[Eigenpairs], None]
 ) -> Eigenpairs:
-    """Of a symmetric matrix with eigenvalues in [-1, 1] and at least `2 * count + COLUMNS` rows."""
-    basis = random.standard_normal((matrix.shape[0], count + max(COLUMNS, count // 2)))
-    cut, convergence = 0.0, 0.0
+    """Of a symmetric matrix with eigenvalues in [-1, 1] and at least `2 * basis_size(count)` rows."""
+    basis = random.random((matrix.shape[0], basis_size(count)), np.float32) - np.float32(0.5)
+    multiply, cut, convergence = times(matrix), 0.0, 0.0
     for _ in range(MOST_ROUNDS):
         basis = _filtered(matrix, basis, cut)
-        image = matrix @ basis
-        values, rotation = linalg.eigh(basis.T @ image, basis.T @ basis)
-        values, rotation = values[::-1], np.ascontiguousarray(rotation[:, ::-1])
-        basis = basis @ rotation
-        errors = image @ rotation[:, :count] - basis[:, :count] * values[:count]
-        residual = max(np.linalg.norm(errors, axis=0).max(), TOLERANCE)
+        image = multiply(basis)
+        values, rotation = _ritz_pairs(basis, image)
+        basis = product(basis, rotation)
+        errors = product(image, rotation[:, :count]) - basis[:, :count] * values[:count].astype(np.float32)
+        residual = max(math.sqrt(np.einsum("ij,ij->j", errors, errors).max()), TOLERANCE)
         convergence = max(convergence, math.log(residual) / math.log(TOLERANCE))
         found = Eigenpairs(values[:count], basis[:, :count], convergence)
         report(found)
@@ -54,19 +59,21 @@ def top_eigenpairs(
     return found
 
 
+def _ritz_pairs(basis: np.ndarray, image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The best values within the span of `basis`, largest first, and what turns it into their vectors."""
+
+    def sums(start: int, stop: int) -> np.ndarray:
+        # The filter leaves columns nearly parallel, and their products need every digit.
+        block = basis[start:stop].astype(np.float64)
+        return np.array([block.T @ image[start:stop], block.T @ block])
+
+    values, rotation = linalg.eigh(*np.sum(map_blocks(sums, len(basis), BLOCK_ROWS), axis=0))
+    return values[::-1], np.ascontiguousarray(rotation[:, ::-1], np.float32)
+
+
 def _filtered(matrix: sparse.csr_array, basis: np.ndarray, cut: float) -> np.ndarray:
     """A polynomial of `matrix`, small up to `cut` and steep above it, times `basis`."""
     centre, radius = (cut - 1) / 2, (cut + 1) / 2
     degree = min(MOST_DEGREE, math.ceil(math.acosh(GAIN) / math.acosh((1 - centre) / radius)))
     doubled = (matrix - centre * sparse.eye_array(matrix.shape[0])) * (2 / radius)
-
-    def columns(start: int, stop: int) -> np.ndarray:
-        before = np.ascontiguousarray(basis[:, start:stop])
-        current = doubled @ before / 2
-        for _ in range(degree - 1):
-            following = doubled @ current
-            following -= before
-            before, current = current, following
-        return current / np.linalg.norm(current, axis=0)
-
-    return np.hstack(map_blocks(columns, basis.shape[1], COLUMNS))
+    return chebyshev(times(doubled), np.eye(degree + 1)[degree], basis)

@@ -57,7 +57,8 @@ def chebyshev(doubled: Times, coefficients: np.ndarray, table: np.ndarray) -> np
         for coefficient in coefficients[1:].tolist():
             following = doubled(current)
             following -= following / 2 if before is None else before
-            total += coefficient * following
+            if coefficient:
+                total += coefficient * following
             before, current = current, following
         result[:, start:stop] = total
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from embedlab.graph import Graph
-from embedlab.kernels.eigen import COLUMNS, top_eigenpairs
+from embedlab.kernels.eigen import basis_size, top_eigenpairs
 from embedlab.kernels.operators import STRIP, Operator, times
 from embedlab.kernels.rows import row_blocks, strongest_logs
 from embedlab.methods.base import Fitting, Guide
@@ -130,7 +130,7 @@ def _eigenpairs(
     edges: sparse.csr_array, count: int, seed: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     matrix, random = normalised(edges), np.random.default_rng(seed)
-    if edges.shape[0] <= 4 * count + COLUMNS:
+    if edges.shape[0] <= 3 * basis_size(count):
         values, vectors = np.linalg.eigh(matrix.toarray())
         return values[-count:], vectors[:, -count:]
     found = top_eigenpairs(

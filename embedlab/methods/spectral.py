@@ -54,7 +54,7 @@ class Spectral(Method):
     )
 
     def cost(self, graph: Graph) -> float:
-        return 0.02 + self.dim * (6e-8 * graph.n_edges + 6e-7 * graph.n_nodes)
+        return 0.02 + self.dim * (2.5e-8 * graph.n_edges + 2.5e-7 * graph.n_nodes)
 
     def fit(self, graph: Graph, fitting: Fitting) -> np.ndarray:
         edges = self.edges(graph)
