@@ -114,7 +114,8 @@ def main() -> None:
     )
     options = parser.parse_args()
     for name in options.parts:
-        print_rows(list(PARTS[name](options)), end="\n\n", flush=True)
+        print_rows(PARTS[name](options))
+        print()
 
 
 if __name__ == "__main__":
