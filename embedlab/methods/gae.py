@@ -82,7 +82,7 @@ class GAE(GenerativeMethod):
         return DOT_PRODUCT
 
     def cost(self, graph: Graph) -> float:
-        return self.epochs * (1e-3 + 5e-10 * (10 * graph.n_nodes + graph.n_edges) * (self.hidden + self.dim))
+        return self.epochs * (3e-3 + 1.2e-9 * (10 * graph.n_nodes + graph.n_edges) * (self.hidden + self.dim))
 
     def memory(self, graph: Graph) -> float:
         return super().memory(graph) + 40 * graph.n_nodes * self.hidden + input_memory(graph, self.hidden)
