@@ -155,9 +155,9 @@ def test_the_judge_learns_within_its_limit():
 
 
 def test_the_adversary_brings_the_vectors_nearer_to_the_prior():
-    found = (ANE(adversary=each).embed(communities()).vectors.ravel() for each in (0, ANE().adversary))
+    found = (ANE(adversary=each).embed(communities()).vectors.ravel() for each in (0, 1))
     plain, contested = (stats.kstest(each, stats.uniform(-1, 2).cdf).statistic for each in found)
-    assert contested < plain
+    assert contested < plain - 0.03  # Random seeds, or another NumPy's rounding, move each by 0.01.
 
 
 def mixture_weights(size=N, count=3, dim=5):
