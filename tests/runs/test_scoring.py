@@ -53,7 +53,7 @@ def test_the_verdict_tells_a_real_gap_from_noise():
 def test_other_labels_are_scored_afresh():
     graph = communities()
     shuffled = replace(
-        graph, nodes=graph.nodes.assign(kind=np.random.default_rng(0).permutation(graph.nodes["kind"]))
+        graph, nodes=graph.nodes.assign(kind=np.random.default_rng(0).permutation(list(graph.nodes["kind"])))
     )
     true, chance = (
         score(each, [Run(each, configure("deepwalk"))], QUICK).runs[0] for each in (graph, shuffled)
