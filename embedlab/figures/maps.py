@@ -90,7 +90,8 @@ def map_figure(
         annotations=titles + [_sample_note(count, graph)] * (count < graph.n_nodes),
         showlegend=True,
         legend={
-            "title": {"text": literal(colouring.title, 24), "font": {"size": 12}},
+            # Beside the entries, a title can push a full row past both edges.
+            "title": {"text": literal(colouring.title, 24), "font": {"size": 12}, "side": "top center"},
             "font": {"size": 12},
             "uirevision": colouring.title,
         },
