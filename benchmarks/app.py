@@ -11,6 +11,7 @@ from functools import partial
 
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.harness import print_rows
 from embedlab.datasets import Download, datasets
 from embedlab.progress import SILENT
 from embedlab.ui.lessons import LESSONS
@@ -174,10 +175,8 @@ def main() -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home:
         browser = launch(playwright)
         time.sleep(SETTLED_SECONDS)  # Or the first wait would include the browser's own start.
-        print("| wait | seconds |\n| --- | --- |")
-        for name in parser.parse_args().parts:
-            for what, seconds in PARTS[name](browser, home):
-                print(f"| {what} | {seconds:.2f} |", flush=True)
+        rows = (row for name in parser.parse_args().parts for row in PARTS[name](browser, home))
+        print_rows({"wait": what, "seconds": f"{seconds:.2f}"} for what, seconds in rows)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import numpy as np
 
 from benchmarks.graphs import load
 from benchmarks.harness import Contender, print_rows
+from benchmarks.quality import spread
 from benchmarks.walk_methods import PEERS
 from embedlab.methods import configure, registry
 from embedlab.runs import store
@@ -77,7 +78,7 @@ def sweep(options: argparse.Namespace) -> Rows:
             "5 by 5 sweep on cora": name,
             "seconds": f"{taken:.1f}",
             "times ours": f"{taken / seconds:.1f}",
-            "micro-F1, mean of the cells": f"{np.mean(found):.3f} ± {np.std(found, ddof=1):.3f}",
+            "micro-F1, mean of the cells": spread(found),
         }
 
 
