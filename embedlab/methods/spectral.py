@@ -14,6 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from embedlab.graph import Graph
 from embedlab.kernels.eigen import TOLERANCE, Eigenpairs, top_eigenpairs
 from embedlab.methods.base import Fitting, Guide, Method
+from embedlab.methods.matrices import normalised, power
 from embedlab.params import param
 from embedlab.progress import Progress
 from embedlab.spaces import unit_rows
@@ -60,8 +61,7 @@ class Spectral(Method):
         edges = self.edges(graph)
         width = self.width(fitting, max(2, graph.n_nodes - 1))
         strengths = edges.sum(axis=1)
-        scale = np.divide(1, np.sqrt(strengths), out=np.zeros(graph.n_nodes), where=strengths > 0)
-        normalised = (sparse.diags_array(scale) @ edges @ sparse.diags_array(scale)).tocsr()
+        scale, matrix = power(strengths, -0.5), normalised(edges)
         _, component = connected_components(edges, directed=False)
         shares = np.bincount(component, strengths) / strengths.sum()
         random = np.random.default_rng(fitting.seed)
@@ -80,10 +80,10 @@ class Spectral(Method):
             part.update(0, STAGE)
             done += rows.size
             if rows.shape[1] <= max(DENSE_NODES, 4 * width):
-                _place(shapes, rows, _dense_eigenpairs(normalised, rows))
+                _place(shapes, rows, _dense_eigenpairs(matrix, rows))
                 continue
             report = partial(_report, shapes, rows[0], part, vectors)
-            if top_eigenpairs(normalised[rows[0]][:, rows[0]], width + 1, random, report).convergence < 1:
+            if top_eigenpairs(matrix[rows[0]][:, rows[0]], width + 1, random, report).convergence < 1:
                 fitting.notes.append("The slowest vibrations are too alike to be told fully apart.")
         if (used := int(shapes.any(axis=0).sum())) < width and len(shares) == 1:
             fitting.notes.append(f"Only {used} vibrations keep neighbours together; the other columns are 0.")

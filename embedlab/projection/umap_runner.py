@@ -69,6 +69,10 @@ class _Worker:
 _small, _large = _Worker(), _Worker()
 
 
+def _worker_for(size: int) -> _Worker:
+    return _large if size > LARGE else _small
+
+
 def run_umap(
     neighbours: np.ndarray,
     distances: np.ndarray,
@@ -78,8 +82,9 @@ def run_umap(
     progress: Progress = SILENT,
 ) -> np.ndarray:
     """UMAP from each point's nearest other points, and a first layout."""
+    worker = _worker_for(len(start))
     # Its threads spin while they wait for each other, which pays on large inputs only.
-    worker, threads = (_large, thread_count()) if len(start) > LARGE else (_small, 1)
+    threads = thread_count() if worker is _large else 1
     arrays = {"neighbours": neighbours, "distances": distances, "start": start}
     answer = worker.ask(arrays | {"min_dist": min_dist, "seed": seed, "threads": threads})
     try:
@@ -95,7 +100,7 @@ def run_umap(
 
 def get_ready(size: int) -> None:
     """Start the process for a map of so many points, without waiting for it."""
-    if not (worker := _large if size > LARGE else _small).was_asked:
+    if not (worker := _worker_for(size)).was_asked:
         worker.ask(_rehearsal(50))
 
 
