@@ -9,6 +9,7 @@ from embedlab.figures.colours import Colouring
 from embedlab.figures.confusion import confusion_figure, drawable_confusion
 from embedlab.figures.maps import Panel, map_figure, rows_for
 from embedlab.figures.scores import score_figure
+from embedlab.figures.script import plotly_script
 from embedlab.figures.style import to_json
 from embedlab.runs.origin import Origin
 from embedlab.runs.pictures import Picture
@@ -41,5 +42,5 @@ def report_page(pictures: Sequence[Picture], colouring: Colouring, board: Scoreb
         runs=[
             (each, None if each.run.method.precomputed else python_for(each.run, origin)) for each in pictures
         ],
-        library=files("plotly").joinpath("package_data/plotly.min.js").read_text("utf-8"),
+        library=plotly_script(),
     )

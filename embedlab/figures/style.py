@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from embedlab.figures.script import TRACE_TYPES
+
 Figure = dict[str, Any]
 
 # Okabe and Ito's colours, then three of Paul Tol's: apart for colour-blind readers, on light and dark.
@@ -33,6 +35,7 @@ def shortened(text: str, width: int | None) -> str:
 
 def figure(traces: list[dict[str, Any]], **layout: Any) -> Figure:
     """A figure with no background of its own, so that it suits either theme."""
+    assert all(trace.get("type", "scatter") in TRACE_TYPES for trace in traces)
     defaults = {
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",

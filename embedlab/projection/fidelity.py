@@ -1,7 +1,7 @@
 """How much of a node's neighbourhood survives in a map, or in another embedding."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from embedlab.embedding import Embedding
 from embedlab.kernels.nearest import largest_products
@@ -38,5 +38,5 @@ def kept_in_map(embedding: Embedding, points: np.ndarray) -> float:
     """The mean share of a node's nearest vectors that are also its nearest points."""
     rows = sample_of(~embedding.uninformative)
     in_space = nearest_vectors(embedding, rows)
-    in_map = without_self(KDTree(points).query(points[rows], in_space.shape[1] + 1)[1], rows)
+    in_map = without_self(scipy.spatial.KDTree(points).query(points[rows], in_space.shape[1] + 1)[1], rows)
     return float(shared_share(in_space, in_map).mean())

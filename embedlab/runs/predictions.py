@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+import scipy
 
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
@@ -132,7 +132,11 @@ def predict_links(
     sources, targets = pairs[best].T
 
     table = pd.DataFrame(
-        {"source": graph.ids[sources], "target": graph.ids[targets], "score": expit(scores[best])}
+        {
+            "source": graph.ids[sources],
+            "target": graph.ids[targets],
+            "score": scipy.special.expit(scores[best]),
+        }
     )
     shared = [
         np.intersect1d(graph.neighbours(source), graph.neighbours(target)) for source, target in pairs[best]

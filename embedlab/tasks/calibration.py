@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+import scipy
 
 from embedlab.tasks.base import Outcome
 
@@ -42,11 +42,11 @@ def _fitted(sureness: np.ndarray, right: np.ndarray) -> Callable[[np.ndarray], n
     from sklearn.linear_model import LogisticRegression
 
     def odds(values: np.ndarray) -> np.ndarray:
-        return logit(np.clip(values, 0.005, 0.995))
+        return scipy.special.logit(np.clip(values, 0.005, 0.995))
 
     # One made-up miss and one hit keep a small or faultless sample from promising certainty.
     inputs, targets = np.append(odds(sureness), [-1, 1]), np.append(right, [False, True])
     model = LogisticRegression().fit(inputs[:, None], targets)
     slope = max(model.coef_.item(), 0)
-    offset = model.intercept_.item() if slope else logit(targets.mean())
-    return lambda values: expit(slope * odds(values) + offset)
+    offset = model.intercept_.item() if slope else scipy.special.logit(targets.mean())
+    return lambda values: scipy.special.expit(slope * odds(values) + offset)

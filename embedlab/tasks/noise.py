@@ -1,7 +1,7 @@
 """Whether two sets of scores on the same splits really differ."""
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 CONFIDENCE = 0.95
 
@@ -14,4 +14,4 @@ def within_noise(first: np.ndarray, second: np.ndarray, overlap: float) -> bool:
     """
     gaps = first - second
     error = np.sqrt(gaps.var(ddof=1) * (1 / len(gaps) + overlap))
-    return bool(abs(gaps.mean()) <= stdtrit(len(gaps) - 1, (1 + CONFIDENCE) / 2) * error)
+    return bool(abs(gaps.mean()) <= scipy.special.stdtrit(len(gaps) - 1, (1 + CONFIDENCE) / 2) * error)

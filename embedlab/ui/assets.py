@@ -8,6 +8,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from embedlab import paths
+from embedlab.figures.script import plotly_script
 
 STATIC = files("embedlab.ui") / "static"
 LIBRARY = "plotly.min.js"
@@ -22,9 +23,7 @@ def routes() -> list[Route]:
 async def _library(request: Request) -> Response:
     # Naming an encoding spares it from being compressed anew for every visitor.
     headers = {"Content-Encoding": "identity", "Cache-Control": "max-age=3600"}
-    return Response(
-        (files("plotly") / "package_data" / LIBRARY).read_bytes(), 200, headers, "text/javascript"
-    )
+    return Response(plotly_script(), 200, headers, "text/javascript")
 
 
 async def _shell(request: Request) -> Response:

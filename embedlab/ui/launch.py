@@ -6,7 +6,8 @@ import runpy
 import socket
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -51,26 +52,35 @@ def serve(
     """Serve the app until interrupted, starting visitors on a copy of the `first` workspace."""
     global _first, is_serving
     _first, is_serving, code = first, True, access_code(host, chosen_code)
-    gc.disable()  # Until `_announce` is done: importing makes many objects and no garbage.
+    listener = _listen(host, port)
+    port = listener.getsockname()[1]
+    _announce(host, port, code, open_browser)  # The browser starts meanwhile, and its request waits.
+    gc.disable()  # Until `_prepare` is done: importing makes many objects and no garbage.
     import streamlit as st
     import uvicorn
+    from streamlit import delta_generator
     from streamlit.web import bootstrap
 
     from embedlab.ui.assets import routes
     from embedlab.ui.gate import Gate
 
-    listener = _listen(host, port)
-    port = listener.getsockname()[1]
+    # Or the first page would search every loaded module, to learn whether it runs in a REPL.
+    delta_generator._use_warning_has_been_displayed = True
     upload = SHARED_UPLOAD_MEGABYTES if code else UPLOAD_MEGABYTES
     bootstrap.load_config_options(OPTIONS | {"server.port": port, "server.maxUploadSize": upload})
-    app = Gate(st.App(_run_app, routes=routes()), code, port)
+    app = Gate(st.App(_run_app, routes=routes(), lifespan=_lifespan), code, port)
     config = uvicorn.Config(app, log_level="error", ws_per_message_deflate=False, timeout_graceful_shutdown=1)
-    config.load()
     # A page waits this long for the GIL each time that it lets go of it while a job is busy in Python.
     sys.setswitchinterval(0.0005)
-    threading.Thread(target=_announce, args=(host, port, code, open_browser), daemon=True).start()
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+
+
+@asynccontextmanager
+async def _lifespan(app: object) -> AsyncIterator[None]:
+    """Any sooner, our imports would hold up Streamlit's start, and with it the browser's."""
+    threading.Thread(target=_prepare, daemon=True).start()
+    yield
 
 
 def _run_app() -> None:
@@ -122,7 +132,10 @@ def _announce(host: str, port: int, code: str | None, open_browser: bool) -> Non
         threading.Thread(
             target=import_module("webbrowser").open, args=[f"http://{name}:{port}"], daemon=True
         ).start()
-    # The browser takes a second or two to start, which is time enough for these.
+
+
+def _prepare() -> None:
+    """What the first page needs, while the browser loads its scripts."""
     try:
         import_module("embedlab.ui.views.explore")
         import_module("embedlab.methods").registry()
