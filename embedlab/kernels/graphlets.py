@@ -20,19 +20,9 @@ def count_graphlets(
     Only triangles, cycles and cliques are searched for. The rest follow from sums over neighbours,
     less the denser graphlets that those sums also count.
     """
-    # With nodes in order of degree, each copy is found once and hubs stay cheap.
-    order = np.argsort(np.diff(edges.indptr), kind="stable")
-    links = (edges[order][:, order] != 0).astype(np.float64).sorted_indices()
-    upper = sparse.triu(links, format="csr")
-    upper.data[:] = 0
-    n, d = len(order), np.diff(links.indptr).astype(np.float64)
-    clique, cycles, opposite = np.zeros((3, n))
-    blocks = np.array_split(np.arange(n), min(n, 1 + links.nnz // BLOCK_ARCS))
-
-    for index, nodes in enumerate(blocks):
-        report(index / len(blocks) / (1 + large))
-        _count_triangles(upper.indptr, upper.indices, nodes, upper.data)
-    common = upper + upper.T
+    order, links, upper, blocks = _with_triangles(edges, lambda done: report(done / (1 + large)))
+    d, common = np.diff(links.indptr).astype(np.float64), upper + upper.T
+    clique, cycles, opposite = np.zeros((3, len(order)))
     t, s = common.sum(axis=1) / 2, links @ (d - 1)
     columns = [d, d * (d - 1) / 2 + s - 3 * t, t]
 
@@ -48,6 +38,28 @@ def count_graphlets(
         path = (d - 1) * (s - d) + links @ s - 4 * t - 2 * tail - 4 * cycle - 6 * diamond - 12 * clique
         columns += [path, star, cycle, tail, diamond, clique]
     return np.column_stack(columns)[np.argsort(order)]
+
+
+def common_neighbours(edges: sparse.csr_array, report: Callable[[float], None]) -> sparse.csr_array:
+    """For each edge of the symmetric `edges`, how many neighbours its ends share."""
+    order, _, upper, _ = _with_triangles(edges, report)
+    return (upper + upper.T)[np.argsort(order)][:, np.argsort(order)]
+
+
+def _with_triangles(
+    edges: sparse.csr_array, report: Callable[[float], None]
+) -> tuple[np.ndarray, sparse.csr_array, sparse.csr_array, list[np.ndarray]]:
+    """An order of the nodes and, in it: all links, the triangles on each upward one, and blocks of nodes."""
+    # With nodes in order of degree, each copy is found once and hubs stay cheap.
+    order = np.argsort(np.diff(edges.indptr), kind="stable")
+    links = (edges[order][:, order] != 0).astype(np.float64).sorted_indices()
+    upper = sparse.triu(links, format="csr")
+    upper.data[:] = 0
+    blocks = np.array_split(np.arange(len(order)), min(len(order), 1 + links.nnz // BLOCK_ARCS))
+    for index, nodes in enumerate(blocks):
+        report(index / len(blocks))
+        _count_triangles(upper.indptr, upper.indices, nodes, upper.data)
+    return order, links, upper, blocks
 
 
 @kernel

@@ -16,7 +16,7 @@ from embedlab.methods.inputs import has_features, input_memory, input_scaling, i
 from embedlab.methods.neural import FAMILY, Answers, attention_extras, label_memory, too_many_classes
 from embedlab.methods.walking import WalkMethod
 from embedlab.nn.hop_networks import HopClassifier, HopMean
-from embedlab.nn.hops import Surroundings
+from embedlab.nn.hops import Surroundings, tie_strengths
 from embedlab.nn.layers import Dropout, Sparse, Weights
 from embedlab.nn.primitives import Tensor
 from embedlab.nn.training import Adam, train
@@ -26,6 +26,7 @@ from embedlab.spaces import unit_rows
 
 TRUST_RATE = 0.2
 TEACHING_EDGES = 8192
+STRONG_TIE_BIAS = 2.0
 MOST_SHOWN = 2**24
 """How many weights of attention are kept for looking at. A large graph keeps each node's most visited."""
 TINY = np.float32(1e-30)
@@ -148,21 +149,20 @@ class HopGAT(WalkMethod):
         progress: Progress,
         random: np.random.Generator,
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        edges, key = self.edges(graph), new_key(random)
+        ties, key = tie_strengths(graph.undirected, progress.part(0, 0.05)), new_key(random)
         table = reduced(np.hstack(tables), self.dim, random) if tables[1:] else tables[0]
         table, width = padded(table), table.shape[1]
         tables = list(map(padded, tables))
 
         def layer(nodes: np.ndarray, visits: sparse.csr_array) -> HopMean:
             # Told how near each node is, attention would please its loss by blurring everything.
-            return HopMean(Surroundings.of(nodes, visits, edges, tables, reach=False), table)
+            return HopMean(Surroundings.of(nodes, visits, ties, tables, reach=False), table)
 
         weights = HopMean.start(len(tables))
         if self.attention:
-            starts = random.choice(np.flatnonzero(np.diff(edges.indptr)), TEACHING_EDGES)
-            ends, pairs = np.unique(Walker.on(edges).walk(starts, 2, new_key(random)), return_inverse=True)
+            ends, pairs = np.unique(_teaching_edges(ties, random), return_inverse=True)
             visits = sparse.vstack(
-                ranked.in_blocks(ends, lambda _, visits: visits, progress.part(0, 0.1)), format="csr"
+                ranked.in_blocks(ends, lambda _, visits: visits, progress.part(0.05, 0.1)), format="csr"
             )
             loss = partial(layer(ends, visits).loss, edges=pairs, random=random)
             weights = train(
@@ -199,12 +199,11 @@ class HopGAT(WalkMethod):
         random: np.random.Generator,
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         nodes, key = np.arange(graph.n_nodes), new_key(random)
+        ties = tie_strengths(graph.undirected, progress.part(0, 0.01))
         blocks = ranked.in_blocks(
-            nodes, lambda _, visits: largest_in_rows(visits, MOST_ATTENDED, key), progress.part(0, 0.05)
+            nodes, lambda _, visits: largest_in_rows(visits, MOST_ATTENDED, key), progress.part(0.01, 0.05)
         )
-        surroundings = Surroundings.of(
-            nodes, sparse.vstack(blocks, format="csr"), self.edges(graph), tables, reach=True
-        )
+        surroundings = Surroundings.of(nodes, sparse.vstack(blocks, format="csr"), ties, tables, reach=True)
         network = HopClassifier(surroundings, np.hstack(tables), self.dim, frozen=not self.attention)
         answers, drop = Answers.of(graph, random), Dropout(DROPOUT, random)
 
@@ -233,3 +232,11 @@ class HopGAT(WalkMethod):
             ]
         both = Sparse(surroundings.arcs, np.vstack([first.values, second.values]))
         return vectors, attention_extras(both, surroundings.plain)
+
+
+def _teaching_edges(ties: sparse.csr_array, random: np.random.Generator) -> np.ndarray:
+    """Edges of random nodes, mostly strong ones: taught on all alike, attention would favour the weak."""
+    chances = ties.astype(np.float64)
+    chances.data = np.exp(STRONG_TIE_BIAS * chances.data)
+    starts = random.choice(np.flatnonzero(np.diff(ties.indptr)), TEACHING_EDGES)
+    return Walker.on(chances).walk(starts, 2, new_key(random))

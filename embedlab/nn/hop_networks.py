@@ -28,8 +28,8 @@ class HopMean:
 
     @staticmethod
     def start(tables: int) -> Weights:
-        """No trust in the degree, nor in the product in any of so many `tables`."""
-        return {"trust": np.zeros((1, 1 + tables), np.float32)}
+        """No trust in the degree, in the tie, nor in the product in any of so many `tables`."""
+        return {"trust": np.zeros((1, 2 + tables), np.float32)}
 
     def attention(self, weights: Weights) -> Sparse:
         return self.surroundings.attention(weights["trust"])

@@ -8,9 +8,27 @@ import autograd.numpy as anp
 import numpy as np
 from scipy import sparse
 
+from embedlab.kernels.graphlets import common_neighbours
 from embedlab.kernels.sparse import Pattern
 from embedlab.nn.layers import Sparse, row_mean
 from embedlab.nn.primitives import Tensor, arc_products, softmax
+from embedlab.progress import Progress
+
+
+def tie_strengths(edges: sparse.csr_array, progress: Progress) -> sparse.csr_array:
+    """For each edge, ln((1 + the neighbours that its ends share) / (1 + as many as chance would give them)).
+
+    An edge that closes few triangles tends to join two communities. Chance is a graph with the same
+    degrees, wired at random; without that term, every edge of a hub would look strong.
+    """
+    links, degrees = edges.tocoo(), np.diff(edges.indptr).astype(np.float64)
+    shared = common_neighbours(edges, lambda done: progress.update(done, "Counting triangles"))
+    first, second = degrees[links.row] - 1, degrees[links.col] - 1
+    chance = first * second * (degrees @ (degrees - 1)) / degrees.sum() ** 2
+    strengths = np.log1p(shared[links.row, links.col]) - np.log1p(
+        np.minimum(chance, np.minimum(first, second))
+    )
+    return sparse.csr_array((strengths.astype(np.float32), edges.indices, edges.indptr), edges.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,22 +45,25 @@ class Surroundings:
         cls,
         nodes: np.ndarray,
         visits: sparse.csr_array,
-        edges: sparse.csr_array,
+        ties: sparse.csr_array,
         tables: Sequence[np.ndarray],
         *,
         reach: bool,
     ) -> "Surroundings":
-        """Of `nodes`, whose rows `visits` holds.
+        """Of `nodes`, whose rows `visits` holds. `ties` has the `tie_strengths` of all edges.
 
-        The clues are ln(1 + u's degree), and the product of v and u in each table (0 if u is v).
+        The clues are ln(1 + u's degree), the strength of the tie from v to u (0 without an edge), and
+        the product of v and u in each table (0 if u is v).
         With `reach` they also say how near u is: ln visits, whether u is v, and whether they share an edge.
         """
         arcs, log_visits = Pattern.of(visits), np.log(visits.data)
-        itself = nodes[arcs.rows] == arcs.indices
-        clues = [np.log1p(edges.indptr[arcs.indices + 1] - edges.indptr[arcs.indices], dtype=np.float32)]
+        pairs, itself = (arcs.rows, arcs.indices), nodes[arcs.rows] == arcs.indices
+        degrees, own_ties = ties.indptr[arcs.indices + 1] - ties.indptr[arcs.indices], ties[nodes]
+        clues = [np.log1p(degrees, dtype=np.float32), own_ties[pairs]]
         clues += [arc_products(arcs, table[nodes], table, 1)[0] * ~itself for table in tables]
         if reach:
-            clues += [log_visits, itself, edges[nodes[arcs.rows], arcs.indices] > 0]
+            own_ties.data[:] = 1
+            clues += [log_visits, itself, own_ties[pairs]]
         return cls(arcs, log_visits, np.array(clues, np.float32))
 
     def around(self, rows: np.ndarray) -> "Surroundings":

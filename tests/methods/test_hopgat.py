@@ -15,7 +15,7 @@ from embedlab.kernels.walks import Walker
 from embedlab.methods.gat import GAT
 from embedlab.methods.hopgat import HopGAT
 from embedlab.nn.hop_networks import HopMean
-from embedlab.nn.hops import Surroundings
+from embedlab.nn.hops import Surroundings, tie_strengths
 from embedlab.progress import SILENT
 from embedlab.tasks.classify import Classify
 from tests.making import graph_of
@@ -56,11 +56,30 @@ def test_attention_reaches_h_hops_and_no_further(h):
     assert np.abs(rows - columns).max() == h
 
 
-@pytest.mark.parametrize("trust", [(0, 0), (-0.5, 2)])
+def test_a_tie_is_as_strong_as_its_common_neighbours_exceed_chance():
+    ties, degree = tie_strengths(EDGES, SILENT).toarray(), NETWORK.degree
+    stubs = 2 * NETWORK.number_of_edges()
+    for v, u in NETWORK.edges:
+        spare = degree[v] - 1, degree[u] - 1
+        chance = sum(spare[0] * k / stubs * spare[1] * (k - 1) / stubs for _, k in degree)
+        ratio = (1 + len(nx.common_neighbors(NETWORK, v, u))) / (1 + min(chance, *spare))
+        assert ties[v, u] == ties[u, v] == pytest.approx(np.log(ratio), abs=1e-5)
+
+
+def test_ties_that_close_triangles_by_chance_alone_are_not_strong():
+    assert (
+        abs(tie_strengths(graph_of(nx.gnp_random_graph(400, 0.2, seed=0)).undirected, SILENT).data.mean())
+        < 0.05
+    )
+
+
+@pytest.mark.parametrize("trust", [(0, 0, 0), (-0.5, 1.5, 2)])
 def test_the_layer_is_its_formula_and_the_visit_weighted_mean_without_trust(trust):
     table, visits = np.random.default_rng(0).standard_normal((35, 3), np.float32), RANKED.visits(NODES)
-    layer = HopMean(Surroundings.of(NODES, visits, EDGES, [table], reach=False), table)
-    scores = trust[0] * np.log1p(np.diff(EDGES.indptr)) + trust[1] * table @ table.T * (1 - np.eye(35))
+    ties = tie_strengths(EDGES, SILENT)
+    layer = HopMean(Surroundings.of(NODES, visits, ties, [table], reach=False), table)
+    scores = trust[0] * np.log1p(np.diff(EDGES.indptr)) + trust[1] * ties.toarray()
+    scores += trust[2] * table @ table.T * (1 - np.eye(35))
     weights = visits.toarray() * np.exp(scores)
     expected = weights / weights.sum(axis=1, keepdims=True) @ table
     np.testing.assert_allclose(layer.vectors({"trust": np.float32([trust])}), expected, atol=1e-4)
@@ -109,6 +128,16 @@ def test_with_labels_attention_discounts_misleading_edges_and_beats_itself_froze
         better, worse = (task.score(split, each, SILENT).metrics["micro_f1"] for each in (free, frozen))
         gains.append(better - worse)
     assert np.mean(gains) > 0.03
+
+
+def test_without_labels_attention_beats_itself_frozen():
+    graph, task = Planted(nodes=1000, communities=50, degree=32, mixing=0.75).build(), Classify()
+    graph = replace(graph, nodes=graph.nodes.assign(community=graph.nodes["community"] % 2))
+    free, frozen = (
+        np.mean([task.score(task.split(graph, i), each, SILENT).metrics["micro_f1"] for i in range(3)])
+        for each in (HopGAT().embed(graph), HopGAT(attention=False).embed(graph))
+    )
+    assert free > frozen + 0.08
 
 
 def test_without_labels_attention_discounts_misleading_edges():
