@@ -2,8 +2,9 @@
 
 import argparse
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,6 @@ import numpy as np
 
 from benchmarks.harness import Contender, print_rows
 from embedlab.datasets.generators import Planted
-from embedlab.embedding import Embedding
 from embedlab.graph import Graph
 from embedlab.io import read_graph
 from embedlab.methods import configure
@@ -89,9 +89,9 @@ def times(graph: Graph, options: argparse.Namespace) -> Rows:
 
 
 def scores(graph: Graph, options: argparse.Namespace) -> Rows:
-    """Forest micro-F1 on the five splits that every method shares."""
+    """Forest micro-F1 on the five splits that every method shares, with each random seed."""
     splits = [Classify().split(graph, index) for index in range(Classify().splits)]
-    yield {name: micro_f1(RUNS[name], splits) for name in options.runs or RUNS}
+    yield {name: micro_f1(RUNS[name], splits, options.seeds) for name in options.runs or RUNS}
 
 
 def few_labels(graph: Graph, options: argparse.Namespace) -> Rows:
@@ -102,7 +102,7 @@ def few_labels(graph: Graph, options: argparse.Namespace) -> Rows:
         shown = [order[labels.codes[order] == code][:20] for code in range(len(labels.classes))]
         hidden = np.setdiff1d(order, np.concatenate(shown))
         splits.append(Split(graph, graph.hiding_labels(hidden), hidden, seed))
-    yield {name: micro_f1(RUNS[name], splits) for name in options.runs or ("gcn", "gat")}
+    yield {name: micro_f1(RUNS[name], splits, options.seeds) for name in options.runs or ("gcn", "gat")}
 
 
 def misleading(graph: Graph, options: argparse.Namespace) -> Rows:
@@ -120,12 +120,11 @@ def misleading(graph: Graph, options: argparse.Namespace) -> Rows:
         yield {"run": name} | {key: f"{share:.2f}" for key, share in shares.items()}
 
 
-def micro_f1(method: Method, splits: Iterable[Split]) -> str:
+def micro_f1(method: Method, splits: Sequence[Split], seeds: int) -> str:
     found: list[float] = []
-    embedding: Embedding | None = None
-    for split in splits:
-        if embedding is None or method.uses_labels:
-            embedding = method.embed(split.visible)
+    for seed, split in product(range(seeds), splits):
+        if split is splits[0] or method.uses_labels:
+            embedding = method.embed(split.visible, seed)
         found.append(Classify().score(split, embedding, SILENT).metrics["micro_f1"])
     return f"{np.mean(found):.4f} ± {np.std(found, ddof=1):.4f}"
 
@@ -146,6 +145,7 @@ def main() -> None:
     parser.add_argument("table", choices=tables)
     parser.add_argument("graphs", nargs="*", default=["facebook-pages"], help=graph_named.__doc__)
     parser.add_argument("--runs", nargs="+", choices=RUNS)
+    parser.add_argument("--seeds", type=int, default=1, help="how many random seeds the scores average")
     parser.add_argument("--paths", nargs="+", choices=PATHS, default=PATHS, help="PyG's ways to run an epoch")
     options = parser.parse_args()
     table = tables[options.table]
