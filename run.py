@@ -3,6 +3,7 @@
 python run.py              open the app; any arguments go to the `embedlab` command
 python run.py test         run the tests; any further arguments go to pytest
 python run.py check        run ruff, mypy and the layer check
+python run.py install      only install, with all that those two need
 """
 
 import os
@@ -13,19 +14,23 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 TOOLS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+EXTRAS = ("", "[test]", "[lint,test]")
+"""Each includes those before it."""
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 
 def install(extras: str) -> None:
     """Install once for each state of pyproject.toml."""
-    stamp, project = ROOT / ".venv" / f"installed{extras}", (ROOT / "pyproject.toml").read_bytes()
-    if stamp.exists() and stamp.read_bytes() == project:
+    project = (ROOT / "pyproject.toml").read_bytes()
+    stamps = [ROOT / ".venv" / f"installed{each}" for each in EXTRAS[: EXTRAS.index(extras) + 1]]
+    if stamps[-1].exists() and stamps[-1].read_bytes() == project:
         return
     print("Installing into .venv, which takes a minute or two the first time.", file=sys.stderr)
     if not (ROOT / ".venv" / "pyvenv.cfg").exists():
         venv.create(ROOT / ".venv", symlinks=os.name != "nt", with_pip=True)
     call(["python", "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], ROOT)
-    stamp.write_bytes(project)
+    for stamp in stamps:
+        stamp.write_bytes(project)
 
 
 def call(command: list[str], folder: Path) -> None:
@@ -39,6 +44,8 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install("[test]")
         call(["pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:]], ROOT)
+    elif arguments == ["install"]:
+        install("[lint,test]")
     elif arguments == ["check"]:
         install("[lint,test]")
         for check in CHECKS:
