@@ -43,7 +43,8 @@ def count_graphlets(
 def common_neighbours(edges: sparse.csr_array, report: Callable[[float], None]) -> sparse.csr_array:
     """For each edge of the symmetric `edges`, how many neighbours its ends share."""
     order, _, upper, _ = _with_triangles(edges, report)
-    return (upper + upper.T)[np.argsort(order)][:, np.argsort(order)]
+    back = np.argsort(order)
+    return (upper + upper.T)[back][:, back].sorted_indices()  # Or a look-up would scan a hub's whole row.
 
 
 def _with_triangles(

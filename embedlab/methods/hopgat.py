@@ -94,7 +94,8 @@ class HopGAT(WalkMethod):
 
     def cost(self, graph: Graph) -> float:
         steps = self.attention_epochs * (2e-3 + 4e-6 * graph.n_nodes * self.use_labels)
-        return super().cost(graph) + 3e-5 * graph.n_nodes + steps
+        triangles = graph.n_edges * (3e-7 + 1e-9 * graph.degrees.mean())
+        return super().cost(graph) + 3e-5 * graph.n_nodes + steps + triangles
 
     def memory(self, graph: Graph) -> float:
         n, entries = graph.n_nodes, self.walks * self.walk_length
@@ -103,6 +104,7 @@ class HopGAT(WalkMethod):
             more = n * (40 * min(visited, MOST_ATTENDED) + 24 * self.dim) + label_memory(graph)
         else:
             more = 40 * min(n, 2 * TEACHING_EDGES) * visited + 24 * min(n * visited, MOST_SHOWN)
+        more = max(more, 120 * graph.n_edges)  # Triangles are counted first.
         return super().memory(graph) + more + input_memory(graph, self.dim) * self.use_features
 
     def obstacle(self, graph: Graph) -> str | None:
