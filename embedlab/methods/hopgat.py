@@ -190,6 +190,9 @@ class HopGAT(WalkMethod):
         learned, plain = (
             Sparse.of(sparse.vstack(parts, format="csr")) for parts in zip(*blocks, strict=True)
         )
+        # The leaves of one node visit the same nodes, so the mean alone would make them twins.
+        leaves = np.diff(ties.indptr) == 1
+        vectors[leaves] = (vectors[leaves] + table[leaves, :width]) / 2
         return vectors, attention_extras(learned, plain)
 
     def with_labels(

@@ -99,6 +99,17 @@ def test_attention_sums_to_one_and_is_plain_only_when_frozen(method):
     assert np.allclose(learned, plain, atol=1e-6) != getattr(method, "attention", True)
 
 
+@pytest.mark.parametrize("attention", [True, False])
+def test_a_vector_is_the_attended_mean_and_a_leaf_keeps_half_of_its_own(attention, monkeypatch):
+    base = np.random.default_rng(0).standard_normal((35, 12), np.float32)
+    monkeypatch.setattr(HopGAT, "explore", lambda *_: (base, RANKED))
+    embedding = HopGAT(dim=12, attention=attention).embed(graph_of(NETWORK))
+    expected = matrix(embedding, "attention") @ base
+    (leaf,) = (node for node, degree in NETWORK.degree if degree == 1)
+    expected[leaf] = (expected[leaf] + base[leaf]) / 2
+    np.testing.assert_allclose(embedding.vectors, expected, atol=1e-5)
+
+
 def test_a_vector_does_not_hold_its_own_label():
     """Few dimensions leave no room to memorise labels, so only a leak could tell these random ones."""
     codes = np.random.default_rng(0).integers(2, size=600)
