@@ -27,8 +27,10 @@ class Panel:
     disk: bool = False
 
     @classmethod
-    def of(cls, picture: Picture) -> "Panel":
-        return cls(picture.run.heading(f" · {picture.title}"), picture.points, disk=picture.on_disk)
+    def of(cls, picture: Picture, brief: bool = False) -> "Panel":
+        """A `brief` title names the kind of map only while it is a preview."""
+        kind = "" if brief and picture.finished else f" · {picture.title}"
+        return cls(picture.run.heading(kind), picture.points, disk=picture.on_disk)
 
 
 @dataclass(frozen=True, eq=False)

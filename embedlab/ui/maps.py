@@ -112,10 +112,7 @@ def show_pictures(
     pictures: Sequence[Picture], colouring: Colouring, room: int, highlight: Highlight | None = None
 ) -> None:
     """Several runs' maps, in a figure with `room` for that many."""
-    panels = [
-        Panel(each.run.heading(f" · {each.title}" * (not each.finished)), each.points, disk=each.on_disk)
-        for each in pictures
-    ]
+    panels = [Panel.of(each, brief=True) for each in pictures]
     height = f"max({250 * rows_for(room) + 50}px, min(100vh - 420px, {60 // columns_for(room) + 6}vw))"
     show_maps(panels, colouring, height, highlight, graph=pictures[0].run.graph)
     small_print([SEEN_LABELS] * any(each.run.method.uses_labels for each in pictures))
