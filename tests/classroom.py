@@ -28,7 +28,7 @@ class Student:
         knob, started = "pq"[place], time.monotonic()
         self.workspace.choices[f"node2vec.{knob}"] = float(STOPS[knob][round_])
         self.visitor.turn(knob, STOPS[knob][round_])
-        self.visitor.sees(f"node2vec · UMAP {self.workspace.run.changes} |")
+        self.visitor.sees(f"node2vec · UMAP {self.workspace.run.changes()} |")
         self.waits.append(time.monotonic() - started)
         self.maps.append((self.workspace.run, self.visitor.points()))
 

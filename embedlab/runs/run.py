@@ -50,15 +50,16 @@ class Run:
     def is_ready(self) -> bool:
         return self.recipe in self.saved or store.has(self.key)
 
-    @property
-    def changes(self) -> str:
-        """Whatever differs from the method's defaults."""
+    def changes(self, marked: bool = False) -> str:
+        """Whatever differs from the method's defaults, but for what the marks of a `marked` title say."""
         changed = self.method.changed() | ({"seed": self.seed} if self.seed else {})
-        return ", ".join(f"{name}={as_text(value)}" for name, value in changed.items())
+        # A wrapper may read features for itself, so its mark does not say what the wrapped method reads.
+        said = [f"use_{each}" for each in self.uses] if marked and self.method.inner is None else []
+        return ", ".join(f"{name}={as_text(value)}" for name, value in changed.items() if name not in said)
 
     @property
     def title(self) -> str:
-        return f"{self.method.title} ({self.changes})" if self.changes else self.method.title
+        return self._titled(self.changes())
 
     @property
     def uses(self) -> list[str]:
@@ -67,11 +68,14 @@ class Run:
 
     @property
     def marked_title(self) -> str:
-        return " + ".join([self.title, *self.uses])
+        return " + ".join([self._titled(self.changes(marked=True)), *self.uses])
 
     def heading(self, suffix: str = "") -> str:
         """The marked title on two lines, to stand above a picture."""
-        return f"{' + '.join([self.method.title, *self.uses])}{suffix}\n{self.changes}"
+        return f"{' + '.join([self.method.title, *self.uses])}{suffix}\n{self.changes(marked=True)}"
+
+    def _titled(self, changes: str) -> str:
+        return f"{self.method.title} ({changes})" if changes else self.method.title
 
     def on(self, graph: Graph) -> "Run":
         return replace(self, graph=graph)

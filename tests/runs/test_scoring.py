@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from embedlab.datasets.generators import Planted
 from embedlab.methods import configure
 from embedlab.methods.base import Method
 from embedlab.runs.run import Run
@@ -28,6 +29,13 @@ def test_a_method_that_uses_labels_never_sees_the_held_out_ones():
     (cheat,) = score(graph, [Run(graph, Cheat())], QUICK).runs
     assert cheat.mean("micro_f1") == pytest.approx(1 / 3)
     assert cheat.marked_title == "cheat + labels"
+
+
+def test_a_marked_title_says_once_what_a_run_reads():
+    graph, both = Planted(nodes=30).build(), {"use_features": True, "use_labels": True, "h": 2}
+    assert Run(graph, configure("hopgat", both)).marked_title == "HopGAT (h=2) + features + labels"
+    bare = Run(replace(graph, features=None), configure("hopgat", both))
+    assert bare.marked_title == "HopGAT (h=2, use_features=true) + labels"
 
 
 def test_every_published_score_stands_beside_a_baseline_and_splits_fill_in():
