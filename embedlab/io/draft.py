@@ -74,13 +74,14 @@ class Draft:
                 numbered(n, first) if n == m else ("L" + numbered(n, first)).append("R" + numbered(m, first))
             )
         ends = ids[entries.row], ids[entries.col + (len(ids) - m)]
-        edges = pd.DataFrame({"source": ends[0], "target": ends[1], "weight": entries.data})
+        weights = {"weight": entries.data} if (entries.data != 1).any() else {}
+        edges = pd.DataFrame({"source": ends[0], "target": ends[1], **weights})
         square = len(ids) == n
         kind = "a symmetric matrix" if symmetric else "a matrix of arcs from rows to columns"
         return cls(
             name,
             edges,
-            weight="weight" if (entries.data != 1).any() else None,
+            weight="weight" if weights else None,
             directed=square and not symmetric,
             nodes=pd.DataFrame(index=ids),
             notes=(f"Read {kind if square else 'a matrix whose rows and columns are different nodes'}.",),
@@ -154,7 +155,7 @@ class Draft:
         if self.weight is not None:
             return f"Weights come from '{self.weight}'."
         unused = [f"'{name}'" for name in self.edges.columns if name not in (self.source, self.target)]
-        return "There is no weight column." + f" Not used: {', '.join(unused[:8])}." * bool(unused)
+        return "Edges are read without weights." + f" Not used: {', '.join(unused[:8])}." * bool(unused)
 
 
 def _encode(columns: Iterable[pd.Series]) -> tuple[pd.Index, list[np.ndarray]]:

@@ -104,7 +104,7 @@ def test_the_report_says_what_was_done(read):
         assert fact in report
     report = " ".join(read("a,b,x / b,c,x").report)
     assert "no header" in report
-    assert "no weight column" in report
+    assert "without weights" in report
 
 
 @pytest.mark.parametrize("seed", range(10))
