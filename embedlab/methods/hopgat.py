@@ -53,8 +53,8 @@ class HopGAT(WalkMethod):
         cost="About one DeepWalk; with labels, a few.",
         strengths="One knob, h, in place of p and q. Averaging over visited nodes removes noise, and it "
         "can take features and labels.",
-        weaknesses="Averaging blurs nodes that differ from their neighbours, and attention adds most only "
-        "when it has labels.",
+        weaknesses="Averaging blurs nodes that differ from their neighbours, so it is poor at roles. "
+        "On a graph with few triangles, attention adds little.",
         uses="Classifying nodes where linked nodes tend to share a class.",
     )
 

@@ -54,7 +54,7 @@ def guide_entry(kind: type[Method]) -> None:
             {
                 "Parameter": name,
                 "Default": as_text(declared.default),
-                "In the paper": as_text(method.paper_settings.get(name, declared.default)),
+                "Paper, if different": as_text(method.paper_settings.get(name, "")),
                 "What it does": declared.help,
                 "Allowed": declared.allowed,
             }
