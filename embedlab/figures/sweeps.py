@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from embedlab.figures.curves import level_line
-from embedlab.figures.style import ACCENT, BLUES, Figure, axis, figure, literal, named_axis, outline
+from embedlab.figures.style import ACCENT, BLUES, FAINT, Figure, axis, figure, literal, named_axis, outline
 from embedlab.params import as_text
 from embedlab.runs.sweep import Sweep
 
 
 def sweep_figure(sweep: Sweep) -> Figure:
-    """A line for one parameter and a heatmap for two, with gaps where cells are still to come."""
+    """A line for one parameter and a heatmap for two, with faint cells where scores are still to come."""
     values = [sweep.values_of(name) for name in sweep.varied]
     places = [
         tuple(
@@ -79,9 +79,16 @@ def _heatmap(sweep: Sweep, places: list[tuple[int, ...]], axes: list[dict[str, A
         "xgap": 3,
         "ygap": 3,
     }
+    to_come = {key: heatmap[key] for key in ("type", "xgap", "ygap")} | {
+        "z": np.where(texts == "", 1, np.full(shape, None)),
+        "colorscale": [[0, FAINT], [1, FAINT]],
+        "opacity": 0.4,
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
     spans = [each | {"range": [-0.5, len(each["tickvals"]) - 0.5]} for each in axes]
     return figure(
-        [heatmap],
+        [heatmap] if sweep.test else [heatmap, to_come],
         xaxis=spans[0],
         yaxis=spans[1],
         shapes=[outline(*places[sweep.winner])] if sweep.test else [],

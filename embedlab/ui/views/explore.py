@@ -57,11 +57,11 @@ def score_line(run: Run, ready: bool) -> None:
         scores, baseline = board.runs[0], board.best(board.baselines)
         splits = f"({len(scores.outcomes)} of {task.splits} splits)" * (len(scores.outcomes) < task.splits)
         text = (
-            f"{board.metrics[board.metric]} <b>{scores.text(board.metric)}</b> {splits}"
-            f"<span>Best baseline: {escape(baseline.entrant.title)}</span> "
+            f"{board.metrics[board.metric]} <b>{scores.text(board.metric)}</b> {splits}</span>"
+            f"<span><small>Best baseline: {escape(baseline.entrant.title)}</small> "
             f"<b>{baseline.text(board.metric)}</b>"
         )
-    st.html(f'<p class="score-line">{task.title}: {text}</p>')
+    st.html(f'<p class="score-line"><span>{task.title}: {text}</span></p>')
 
 
 def findings(picture: Picture) -> None:
