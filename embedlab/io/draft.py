@@ -121,6 +121,12 @@ class Draft:
             self._refuse_ids(ids.str.contains("\n", regex=False), sources, targets, problem)
         weights = self._weights(decimal)
         notes = [*self.notes, self._weight_note()]
+        if not len(self.nodes) and not ids.str.isascii().all():
+            # é can be stored as one character or as two, and nobody can see which.
+            places, spellings = ids.str.normalize("NFC").factorize()
+            if len(spellings) < len(ids):
+                notes.append(f"Ids stored in two Unicode forms, taken as one: {len(ids) - len(spellings):,}.")
+                ids, sources, targets = spellings, places[sources], places[targets]
         if len(self.nodes) and (undeclared := len(ids) - len(self.nodes)):
             notes.append(f"Nodes that have edges but are not declared: {undeclared:,}.")
         if self.two_way is not None and (back := self.two_way & (sources != targets)).any():

@@ -106,7 +106,7 @@ def _matrix_cells(sheet: Sheet, forced: bool) -> pd.DataFrame | None:
         if top[1:] == [f"V{name}" for name in side] and width > 4:
             return inner.set_axis(side, axis=1)
         if cornered and len(side) > 1 and set(side) < set(top[1:]) and not all(map(is_number, side)):
-            return inner.loc[:, [name for name in top[1:] if name in side or _has_numbers(inner[name])]]
+            return inner[side + [name for name in top[1:] if name not in side and _has_numbers(inner[name])]]
         two_kinds = cornered and not named_ends(top) and not all(map(is_number, side))
         if (two_kinds and not is_heading(top[1])) or (
             forced and not is_number(top[0]) and len(body) != width
@@ -144,8 +144,9 @@ def _draft(sheet: Sheet, table: pd.DataFrame, values: np.ndarray) -> Draft:
     ids = rows if rows.equals(columns) else rows.append(columns)
     if not ids.is_unique:
         raise EmbedlabError(
-            f"The rows and columns of the matrix in {sheet.name} share some ids, but not all. If it is "
-            "cut short, export it again; otherwise give both the same ids."
+            f"The rows and columns of the matrix in {sheet.name} share some ids, but only one side has "
+            f"'{rows.symmetric_difference(columns)[0]}'. If it is cut short, export it again; otherwise "
+            "give both the same ids."
         )
     draft = Draft.of_matrix(sheet.name, values, ids)
     if len(ids) > len(rows) == len(columns):  # Square by chance: its symmetry means nothing.

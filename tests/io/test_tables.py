@@ -98,6 +98,11 @@ def test_faults_are_named(read, text, message):
         read(text)
 
 
+def test_an_accent_stored_in_two_ways_is_one_node(read):
+    graph = read("source,target / Zo\u00eb,Bob / Cy,Zoe\u0308")
+    assert dict(zip(graph.ids, graph.degrees, strict=True)) == {"Zo\u00eb": 2, "Bob": 1, "Cy": 1}
+
+
 def test_the_report_says_what_was_done(read):
     report = " ".join(read("from,to,weight / a,b,1 / a,b,2 / b,a,1 / c,c,1 / d,a,0").report)
     for fact in ("is a header", "'weight'", "Repeats", "both directions", "self-loop", "weight 0"):
