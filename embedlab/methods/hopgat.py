@@ -191,7 +191,7 @@ class HopGAT(WalkMethod):
             Sparse.of(sparse.vstack(parts, format="csr")) for parts in zip(*blocks, strict=True)
         )
         # The leaves of one node visit the same nodes, so the mean alone would make them twins.
-        leaves = np.diff(ties.indptr) == 1
+        leaves = graph.degrees == 1
         vectors[leaves] = (vectors[leaves] + table[leaves, :width]) / 2
         return vectors, attention_extras(learned, plain)
 
