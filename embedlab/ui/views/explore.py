@@ -52,16 +52,16 @@ def score_line(run: Run, ready: bool) -> None:
         st.page_link(page_path("evaluate"), label="Score it on held-out data", icon=":material/fact_check:")
         return
     board = current_scores([run], task, patience=0, asked=False) if ready else None
-    text = "<b>…</b>"
+    text, beside = "<b>…</b>", ""
     if board is not None:
         scores, baseline = board.runs[0], board.best(board.baselines)
         splits = f"({len(scores.outcomes)} of {task.splits} splits)" * (len(scores.outcomes) < task.splits)
-        text = (
-            f"{board.metrics[board.metric]} <b>{scores.text(board.metric)}</b> {splits}</span>"
+        text = f"{board.metrics[board.metric]} <b>{scores.text(board.metric)}</b> {splits}"
+        beside = (
             f"<span><small>Best baseline: {escape(baseline.entrant.title)}</small> "
-            f"<b>{baseline.text(board.metric)}</b>"
+            f"<b>{baseline.text(board.metric)}</b></span>"
         )
-    st.html(f'<p class="score-line"><span>{task.title}: {text}</span></p>')
+    st.html(f'<p class="score-line"><span>{task.title}: {text}</span>{beside}</p>')
 
 
 def findings(picture: Picture) -> None:
