@@ -2,23 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from html import escape
-from typing import Any
 
 import streamlit as st
 
 from embedlab import paths
 from embedlab.errors import EXPECTED, format_error
-from embedlab.runs.execution.jobs import Job
-from embedlab.runs.execution.scheduler import SCHEDULER
 from embedlab.runs.run import Run
 from embedlab.text import pluralise
 from embedlab.ui.server.assets import STATIC
 from embedlab.ui.state import session
+from embedlab.ui.widgets.job_status import job_status
 from embedlab.ui.widgets.links import follow_link, link_button
-from embedlab.ui.widgets.text import duration, notice
+from embedlab.ui.widgets.text import notice
 
-POLL_SECONDS = 0.25
-LARGE_NODES = 5000
 SIDEBAR_PIXELS = 310
 
 
@@ -54,13 +50,9 @@ def show(menu: Mapping[str, Sequence[str]]) -> None:
         chosen.run()
     except EXPECTED as error:
         notice(format_error(error))
-    # Each poll costs the server some milliseconds, so in a busy class everybody polls less often.
-    interval = POLL_SECONDS * min(
-        max(1 if here.graph.n_nodes < LARGE_NODES else 2, SCHEDULER.visitors / 2), 6
-    )
     with status:
-        # The status comes last, because only now is it known what the page has started.
-        st.fragment(_status, run_every=interval if here.running or here.outdated else None)([False])
+        _open_graph(here)
+        job_status()
 
 
 def open_in_explore(run: Run) -> None:
@@ -68,28 +60,9 @@ def open_in_explore(run: Run) -> None:
     st.switch_page(page_path("explore"))
 
 
-def _status(drawn_before: list[bool]) -> None:
-    here = session.current()
-    running = here.running
-    if drawn_before[0] and (here.outdated or not running):
-        st.rerun()
-    drawn_before[0] = True
-
+def _open_graph(here: session.Session) -> None:
     graph = here.graph
     size = f"{pluralise(graph.n_nodes, 'node')} · {pluralise(graph.n_edges, 'edge')}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.html(f'<div class="open-graph"><b>{escape(graph.title)}</b><span>{size}</span></div>')
         link_button(here)
-    with st.container(key="job", horizontal=True, vertical_alignment="center", wrap=False):
-        st.html(_job_line(running[0]) if running else '<div class="job idle"><span>Up to date</span></div>')
-        if running:
-            st.button("Cancel", on_click=here.stop_all, type="tertiary")
-
-
-def _job_line(job: Job[Any]) -> str:
-    left = job.seconds_left
-    remaining = "" if left is None else f"{duration(left)} left"
-    return (
-        f'<div class="job" title="{escape(job.title)}"><span>{escape(job.stage)}</span>'
-        f'<span>{remaining}</span><progress value="{job.fraction:.3f}"></progress></div>'
-    )

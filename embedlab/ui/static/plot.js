@@ -1,11 +1,12 @@
 // Draws a Plotly figure in place, so that zoom survives a rerun, and reports what is picked.
 // Points that share a `customdata` value are one node, and hovering rings it in every panel.
 
-export default async function ({ data, parentElement, setTriggerValue }) {
+export default async function (component) {
+  const { data, parentElement } = component;
   const frame = parentElement.querySelector(".plot-frame");
   const plot = frame.querySelector(".plot");
   frame.style.height = data.height;
-  frame.latest = { data, report: (how, values) => setTriggerValue("picked", { how, values }) };
+  frame.latest = { data, report: (how, values) => reportPick(component, how, values) };
   if (!window.Plotly) await new Promise((done) => document.querySelector(`[src="${data.library}"]`).addEventListener("load", done));
   const textColour = getComputedStyle(frame).getPropertyValue("--st-text-color");
   if (frame.latest.data !== data || (frame.drawn === data.figure && frame.textColour === textColour)) return;

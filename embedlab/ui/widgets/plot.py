@@ -7,7 +7,7 @@ import streamlit as st
 from embedlab.figures.style import Figure, to_json
 from embedlab.ui.server.assets import LIBRARY, read_static
 
-_HTML, _SCRIPT = read_static("plot.html"), read_static("plotly_internals.js", "plot.js")
+_HTML, _SCRIPT = read_static("plot.html"), read_static("plotly_internals.js", "picks.js", "plot.js")
 
 
 def plot(
