@@ -1,6 +1,5 @@
 """What surrounds every page: the style, the open graph, the running job, and errors as sentences."""
 
-from collections.abc import Mapping, Sequence
 from html import escape
 
 import streamlit as st
@@ -16,28 +15,29 @@ from embedlab.ui.widgets.links import follow_link, link_button
 from embedlab.ui.widgets.text import notice
 
 SIDEBAR_PIXELS = 310
+MENU = {
+    "Work": ["explore", "graph", "evaluate", "compare", "tune", "predict"],
+    "Understand": ["learn", "study", "methods"],
+}
 
 
 def page_path(name: str) -> str:
     return str(paths.APP / "pages" / f"{name}.py")
 
 
-def show(menu: Mapping[str, Sequence[str]]) -> None:
+def show() -> None:
     """Draw the menu's groups of pages, and the page that the address names; the first is the landing page."""
-    names = [name for group in menu.values() for name in group]
+    names = [name for group in MENU.values() for name in group]
     # Pages get no icons: the browser would fetch them from Google.
     pages = {
         name: st.Page(page_path(name), title=name.capitalize(), default=name == names[0]) for name in names
     }
     chosen = st.navigation(list(pages.values()), position="hidden")
     st.set_page_config(f"{chosen.title} · embedlab", str(STATIC / "icon.svg"), "wide", SIDEBAR_PIXELS)
-    if not session.is_started():
-        st.error("Start the app with `embedlab` or `python run.py`: without its own server it cannot draw.")
-        st.stop()
     st.logo(str(STATIC / "logo.svg"), icon_image=str(STATIC / "icon.svg"), size="large")
     # Streamlit's own menu would fold each group into a drop-down list, or take half of the sidebar.
     with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
-        for title, group in menu.items():
+        for title, group in MENU.items():
             st.html(f"<small>{title}</small>", width="content")
             for name in group:
                 key = "current-page" if pages[name] is chosen else f"to-{name}"

@@ -1,19 +1,18 @@
 """Preparing the first page, and starting each visitor's session. Importing this loads all that they need."""
 
-import runpy
 import threading
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
 
 import embedlab.ui.views.explore  # noqa: F401  (the landing page)
-from embedlab import paths
 from embedlab.errors import EXPECTED
 from embedlab.methods import registry
 from embedlab.projection import umap_runner
 from embedlab.runs.results.maps import layout_of
 from embedlab.runs.workspace.graph_origin import Origin
 from embedlab.runs.workspace.state import Workspace
+from embedlab.ui import app_shell
 from embedlab.ui.state import session
 
 FIRST_DATASET = "karate"
@@ -31,10 +30,10 @@ def precompute_first_page() -> None:
 
 
 def run_app(first: Workspace | None) -> None:
-    """One rerun. Given app.py itself, Streamlit would skip it on a link straight to one of pages/."""
+    """One rerun."""
     session.start(first.copy if first else _default_workspace)
     _start_warm_up()
-    runpy.run_path(str(paths.APP / "app.py"), run_name="__main__")
+    app_shell.show()
 
 
 def _default_workspace() -> Workspace:
