@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from plotly.colors import sample_colorscale
 
+from embedlab.figures.scales import Scale
 from embedlab.figures.style import GREY, PALETTE
 from embedlab.graph import Graph
 from embedlab.labels import Labels
@@ -26,6 +27,8 @@ class Group:
     rows: np.ndarray
     colour: str
     shape: str = "circle"
+    is_class: bool = False
+    """Whether it is one class, and not the rest, the unlabelled or all nodes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,6 @@ class Colouring:
     captions: np.ndarray
     """Each node's class or value, as text."""
     values: np.ndarray | None = None
-    logarithmic: bool = False
 
     @classmethod
     def plain(cls, nodes: int) -> "Colouring":
@@ -48,7 +50,7 @@ class Colouring:
         """A node with several labels is drawn in the first."""
         kept, codes = largest_classes(labels), labels.codes
         groups = [
-            Group(labels.classes[code], np.flatnonzero(codes == code), *class_style(place))
+            Group(labels.classes[code], np.flatnonzero(codes == code), *class_style(place), is_class=True)
             for place, code in enumerate(kept)
         ]
         rest = Group(rest_name(labels), np.flatnonzero((codes >= 0) & ~np.isin(codes, kept)), GREY)
@@ -60,17 +62,16 @@ class Colouring:
         return cls(title, tuple(group for group in groups if len(group.rows)), captions)
 
     @classmethod
-    def of_values(cls, title: str, values: np.ndarray, logarithmic: bool = False) -> "Colouring":
+    def of_values(cls, title: str, values: np.ndarray) -> "Colouring":
         known = np.isfinite(values)
         rising = np.flatnonzero(known)[np.argsort(values[known], kind="stable")]  # High ones on top.
         groups = (Group(title, rising, ""), Group("none", np.flatnonzero(~known), UNKNOWN))
         captions = np.where(known, np.char.mod("%.6g", values), "").astype(object)
-        scaled = np.log10(np.maximum(values, 1)) if logarithmic else values
-        return cls(title, tuple(group for group in groups if len(group.rows)), captions, scaled, logarithmic)
+        return cls(title, tuple(group for group in groups if len(group.rows)), captions, values)
 
     @classmethod
     def of_degrees(cls, graph: Graph) -> "Colouring":
-        return cls.of_values("Degree", graph.degrees.astype(float), logarithmic=True)
+        return cls.of_values("Degree", graph.degrees.astype(float))
 
     @classmethod
     def of_column(cls, title: str, column: pd.Series) -> "Colouring":
@@ -81,6 +82,21 @@ class Colouring:
             if len(distinct) > MAX_GROUPS or (distinct % 1).any():
                 return cls.of_values(title, values)
         return cls.of_labels(title, Labels.from_column(column))
+
+    @property
+    def classes(self) -> list[Group]:
+        return [group for group in self.groups if group.is_class]
+
+    @cached_property
+    def scale(self) -> Scale | None:
+        return None if self.values is None else Scale.of(self.values)
+
+    @cached_property
+    def shades(self) -> np.ndarray:
+        """Where each node's value is on `SCALE`, from 0 to 1; 0 without a value."""
+        if self.scale is None or self.values is None:
+            return np.zeros(len(self.captions), np.float32)
+        return np.nan_to_num(self.scale(self.values)).astype(np.float32)
 
     def describe(self, caption: str) -> str:
         """`caption`, after the title if it is a bare number."""
@@ -94,11 +110,10 @@ class Colouring:
     def _colours(self) -> np.ndarray:
         colours = np.empty(len(self.captions), object)
         for group in self.groups:
-            if group.colour or self.values is None:
+            if group.colour:
                 colours[group.rows] = group.colour
             else:
-                values = self.values[group.rows]
-                steps = (63 * (values - values.min()) / (np.ptp(values) or 1)).astype(int)
+                steps = (63 * self.shades[group.rows]).astype(int)
                 colours[group.rows] = np.array(sample_colorscale(SCALE, 64), object)[steps]
         return colours
 

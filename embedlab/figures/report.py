@@ -6,7 +6,7 @@ from importlib.resources import files
 from jinja2 import Template
 
 from embedlab.figures.colours import Colouring
-from embedlab.figures.maps import Panel, map_figure, rows_for
+from embedlab.figures.maps import Panel, Scene, map_figure, rows_for
 from embedlab.figures.plotly_internals import plotly_script
 from embedlab.figures.scores import score_figure
 from embedlab.figures.style import Figure, to_json
@@ -26,8 +26,8 @@ def report_page(
     extra: Mapping[str, Figure],
 ) -> str:
     """The scores, the maps, the task's `extra` figures under their titles, and each run's code."""
-    maps = map_figure(board.graph, [Panel.of(each) for each in pictures], colouring)
-    maps["layout"]["height"] = 80 + 380 * rows_for(len(pictures))
+    scene = Scene(board.graph, [Panel.of(each) for each in pictures], colouring)
+    maps = map_figure(scene, height=80 + 380 * rows_for(len(pictures)))
     figures = {"Maps": maps, board.task.title: score_figure(board), **extra}
     template = Template(files("embedlab.figures").joinpath("report.html").read_text("utf-8"), autoescape=True)
     return template.render(

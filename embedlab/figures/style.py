@@ -28,7 +28,8 @@ FONT = '"Source Sans", "Source Sans Pro", Helvetica, Arial, sans-serif'
 
 def literal(text: object, width: int | None = None) -> str:
     """A user's text, which Plotly must not read as markup, cut to `width` characters."""
-    return html.escape(shortened(str(text), width), quote=False)
+    # Where MathJax is loaded, as in a notebook, text between dollar signs would be a formula.
+    return html.escape(shortened(str(text), width), quote=False).replace("$", "&#36;")
 
 
 def shortened(text: str, width: int | None) -> str:

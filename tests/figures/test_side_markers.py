@@ -3,14 +3,14 @@ import pandas as pd
 import pytest
 
 from embedlab.figures.colours import Colouring
-from embedlab.figures.maps import Panel, map_figure
+from embedlab.figures.maps import Panel, Scene, map_figure
 from embedlab.io import read_graph
 from tests.factories import communities
 
 
 def figure_of(graph, colouring):
     points = np.random.default_rng(0).random((graph.n_nodes, 2))
-    return map_figure(graph, [Panel("a", points), Panel("b", points)], colouring)
+    return map_figure(Scene(graph, [Panel("a", points), Panel("b", points)], colouring))
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,9 @@ def test_each_side_has_its_marker_whatever_the_colouring(colour):
     ]
     assert sorted(shapes) == sorted(2 * list(enumerate(graph.nodes["side"].map(dict(legend)))))
     listed = [each["name"] for each in drawn if each["showlegend"]]
-    assert sorted(listed) == sorted(group.name for group in colouring.groups if group.colour)
+    assert sorted(listed) == sorted(
+        group.name for group in colouring.groups if group.colour and colouring.title
+    )
 
 
 def test_a_graph_without_sides_has_no_second_legend():

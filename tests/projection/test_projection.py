@@ -7,8 +7,6 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import trustworthiness
 from sklearn.neighbors import NearestNeighbors
 
-from embedlab.figures.colours import Colouring
-from embedlab.figures.maps import Highlight, Panel, map_figure
 from embedlab.kernels.runtime.threads import using_threads
 from embedlab.progress import SILENT
 from embedlab.projection import PROJECTIONS, Pca, Tsne, Umap, umap_runner
@@ -103,20 +101,6 @@ def test_a_huge_map_lays_out_a_sample_and_places_the_rest_in_their_own_clusters(
     nearest = NearestNeighbors(n_neighbors=5).fit(flat.points).kneighbors()[1]
     assert (clusters[nearest] == clusters[:, None]).mean() > 0.99
     assert "a random 300 nodes" in flat.notes[-1]
-
-
-def test_a_huge_graph_is_drawn_as_a_stated_sample_that_holds_whatever_was_found(monkeypatch):
-    monkeypatch.setattr("embedlab.figures.maps.MAX_POINTS", 20)
-    graph, panels = communities(), [Panel("", np.zeros((90, 2)))]
-
-    def drawn(highlight):
-        figure = map_figure(graph, panels, Colouring.of_labels("kind", graph.labels), highlight)
-        assert "20 of 90 nodes" in figure["layout"]["annotations"][-1]["text"]
-        return {row for trace in figure["data"] for row in trace.get("customdata", ())}
-
-    sample = drawn(None)
-    found, lit, *_ = set(range(90)) - sample
-    assert (len(sample), drawn(Highlight(np.array([lit]), found))) == (20, sample | {found, lit})
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ import streamlit as st
 
 from embedlab.figures.colours import Colouring
 from embedlab.figures.lessons.drawing import graph_figure, lightened
-from embedlab.figures.maps import Highlight, Panel, map_figure
+from embedlab.figures.maps import Highlight, Panel, Scene, map_figure
 from embedlab.figures.style import Figure
 from embedlab.graph import Graph, toggle_edges
 from embedlab.methods.base import Method
@@ -86,7 +86,7 @@ class GraphEditor:
 
     def show_maps(self, panels: list[Panel], colouring: Colouring, columns: int | None = None) -> None:
         highlight = Highlight(focus=self.pending[0] if self.pending else None)
-        figure = map_figure(self.graph, panels, colouring, highlight, columns)
+        figure = map_figure(Scene(self.graph, panels, colouring, highlight, columns=columns))
         figure["layout"] |= {"dragmode": False, "font": figure["layout"]["font"] | {"size": 16}}
         self.show(figure, "maps")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from embedlab.figures.colours import Colouring
-from embedlab.figures.maps import Highlight, Panel, columns_for, map_figure, rows_for
+from embedlab.figures.maps import Highlight, Panel, Scene, columns_for, rows_for
 from embedlab.graph import Graph
 from embedlab.projection import PROJECTIONS, Projection, Umap
 from embedlab.runs.execution.jobs import Job
@@ -12,7 +12,7 @@ from embedlab.runs.run import Run
 from embedlab.ui.state import session
 from embedlab.ui.widgets.controls import settings_popover, switch
 from embedlab.ui.widgets.jobs import job_outcome
-from embedlab.ui.widgets.plot import plot
+from embedlab.ui.widgets.scene import show_scene
 from embedlab.ui.widgets.text import small_print
 
 NETWORK = "network"
@@ -84,14 +84,8 @@ def show_maps(
     graph: Graph,
 ) -> None:
     """Draw linked maps. Unless `highlight` is given, they show and change the session's selection."""
-    here = session.current()
-
-    def pick(how: str, rows: list[int]) -> None:
-        here.select(*(([], rows[0]) if how == "click" and rows else (rows, None)))
-
-    figure = map_figure(graph, panels, colouring, highlight or here.highlight)
-    shows = " | ".join([*(panel.title for panel in panels), colouring.title]).replace("\n", " ")
-    plot(figure, "map", height, None if highlight else pick, shows)
+    scene = Scene(graph, panels, colouring, highlight or session.current().highlight)
+    show_scene(scene, height, selects=highlight is None)
 
 
 def show_run_map(run: Run, colouring: Colouring, height: str, highlight: Highlight) -> None:

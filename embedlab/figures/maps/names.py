@@ -1,0 +1,91 @@
+"""Placing names on a still map so that none overlaps another. In the app, map_names.js does so."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from embedlab.figures.colours import Group
+from embedlab.figures.maps.scene import MAX_ALL_NAMED, MAX_NAME_LENGTH, Box, Scene
+from embedlab.figures.style import shortened
+
+NODE_FONT, REGION_FONT = 12, 15
+MAX_TRIES = 1500
+GAP = 2
+_BESIDE = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (0.8, 0.8), (-0.8, 0.8), (0.8, -0.8), (-0.8, -0.8)])
+_AROUND = np.array([(x, y) for y in (0, 1, -1, 2, -2, 3, -3, 4, -4) for x in (0, 0.6, -0.6)])
+
+Measure = Callable[[str, bool], tuple[float, float]]
+"""The width and height of a text, given whether it names a region."""
+
+
+@dataclass(frozen=True, eq=False)
+class Name:
+    text: str
+    x: float
+    y: float
+    """The place that is named, in the map's coordinates."""
+    shift: tuple[float, float]
+    """From there to the centre of the text, rightwards and upwards, in the unit of the panel's width."""
+    row: int | None = None
+    group: Group | None = None
+
+
+def estimated_size(text: str, is_region: bool) -> tuple[float, float]:
+    """In pixels, for a renderer that cannot measure text."""
+    font = REGION_FONT if is_region else NODE_FONT
+    ems = sum(1.0 if unicodedata.east_asian_width(letter) in "WF" else 0.58 for letter in text)
+    return font * ems, 1.2 * font
+
+
+def place_names(
+    scene: Scene, panel: int, box: Box, width: float, measure: Measure = estimated_size, pixel: float = 1
+) -> list[Name]:
+    """The names of a panel that shows `box` at `width`: pinned nodes, then regions, then hubs.
+
+    `width` and `measure` are in any one unit, in which one pixel of the scene's diameters is `pixel` long.
+    """
+    points, zoom = scene.panels[panel].points, width / (box.right - box.left)
+    corner, size = np.array([box.left, box.bottom]), np.array([width, (box.top - box.bottom) * zoom])
+    in_view = scene.visible & box.contains(points)
+    # Rectangles, as centres and half sizes. Among few nodes, a name must not cover another node either.
+    obstacles = np.flatnonzero(in_view) if in_view.sum() <= MAX_ALL_NAMED else np.empty(0, int)
+    radii = pixel * scene.diameters / 2
+    markers = np.column_stack([(points[obstacles] - corner) * zoom, radii[obstacles], radii[obstacles]])
+    texts, names = np.empty((0, 4)), []
+
+    def place(text: str, at: np.ndarray, row: int | None, group: Group | None, insist: bool = False) -> bool:
+        nonlocal texts
+        text = shortened(" ".join(text.split()), MAX_NAME_LENGTH)
+        half = np.array(measure(text, group is not None)) / 2
+        shifts = 2 * half * _AROUND if row is None else _BESIDE * (half + radii[row] + GAP * pixel)
+        centres = (at - corner) * zoom + shifts
+        fits = ((centres >= half) & (centres <= size - half)).all(axis=1)
+        fits &= _clear(centres, half + GAP * pixel, texts)
+        best = fits & _clear(centres, 0.8 * half, markers)
+        if not (free := np.flatnonzero(fits if insist and not best.any() else best)).size:
+            return False
+        texts = np.vstack([texts, [*centres[free[0]], *half]])
+        names.append(Name(text, float(at[0]), float(at[1]), tuple(shifts[free[0]].tolist()), row, group))
+        return True
+
+    for row in scene.always_named:
+        if in_view[row]:
+            place(scene.graph.names[row], points[row], row, None, insist=True)
+    for region in scene.regions(panel):
+        at = np.array([region.x, region.y])
+        if region.group.name not in scene.view.hidden and box.contains(at):
+            place(scene.colouring.describe(region.group.name), at, None, region.group, insist=True)
+    candidates = scene.name_candidates(panel, box)
+    left = scene.name_count(len(candidates))
+    for row in candidates[: max(MAX_TRIES, left)].tolist():
+        if not left:
+            break
+        left -= place(scene.graph.names[row], points[row], row, None)
+    return names
+
+
+def _clear(centres: np.ndarray, half: np.ndarray, taken: np.ndarray) -> np.ndarray:
+    """Whether a rectangle at each of `centres` is clear of all that are `taken`."""
+    return (np.abs(centres[:, None] - taken[:, :2]) >= half + taken[:, 2:]).any(axis=2).all(axis=1)
