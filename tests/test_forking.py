@@ -10,7 +10,6 @@ import pytest
 
 import embedlab as el
 from embedlab.kernels.runtime import threads
-from embedlab.projection import umap_runner
 from embedlab.tasks.support.clustering import kmeans
 from tests.factories import embedding_of, graph_of
 from tests.server_fixture import PATIENCE_SECONDS
@@ -61,7 +60,7 @@ def test_a_child_has_threads_of_its_own():
 
 @pytest.mark.slow
 def test_a_child_does_not_wait_for_the_map_that_its_parent_was_making():
-    with umap_runner._small.turn, threads.serial_blas._lock:
-        # Held by this thread, the locks stay held in the child, which never leaves the block.
+    with threads.serial_blas._lock:
+        # Held by this thread, the lock stays held in the child, which never leaves the block.
         pool = forked_pool()
     assert np.array_equal(result(pool, mapped, "umap"), mapped("umap"))

@@ -49,8 +49,6 @@ def command(
         check_output(save_model, origin)
 
     run = Run(load(origin), method, options.seed)
-    if map_file:
-        Umap().preload(run.graph.n_nodes)
     with ProgressBar() as progress:
         embedding = model.embed(run.graph) if model else run.embedding(progress)
     embedding.save(output)

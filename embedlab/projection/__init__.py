@@ -7,17 +7,18 @@ import numpy as np
 
 from embedlab.embedding import Embedding
 from embedlab.kernels.runtime.threads import using_threads
+from embedlab.kernels.umap.fuzzy_set import fuzzy_simplicial_set
+from embedlab.kernels.umap.initialisation import initial_layout
+from embedlab.kernels.umap.optimiser import STAGE, optimise_layout
 from embedlab.params import Settings, param
 from embedlab.progress import SILENT, Progress
+from embedlab.projection import umap_learn
 from embedlab.projection.geometry import framed, principal_plane
 from embedlab.projection.neighbour_preservation import NEIGHBOURS, neighbour_preservation, sample_of
-from embedlab.projection.neighbours import initial_layout, interpolate_from_landmarks, nearest_others
-from embedlab.projection.umap_runner import preload, run_umap
+from embedlab.projection.neighbours import interpolate_from_landmarks, nearest_others, smoothed_pca
 from embedlab.spaces import unit_rows
 
 MIN_FOR_NEIGHBOURS = 5
-# Finding every node's neighbours takes quadratic time.
-MAX_LAID_OUT, LANDMARKS = 60_000, 25_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +51,8 @@ class Projection(Settings):
     def transform(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
         raise NotImplementedError
 
-    def preload(self, nodes: int) -> None:
-        """Begin to load what a map of so many nodes needs, while their vectors are still being learned."""
-
     def project(self, embedding: Embedding, progress: Progress = SILENT) -> Map:
+        """The previews that `progress` is offered are layouts of the informative nodes, not yet framed."""
         placed = ~embedding.uninformative
         notes = []
         if not placed.all():
@@ -86,26 +85,6 @@ class NeighbourProjection(Projection):
 
     seed: int = param(0, "Another seed gives another, equally valid, picture.", high=2**32 - 1)
 
-    def lay_out(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
-        raise NotImplementedError
-
-    def transform(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
-        if len(vectors) <= MAX_LAID_OUT:
-            return self.lay_out(vectors, notes, progress)
-        notes.append(
-            f"{self.title} lays out a random {LANDMARKS:,} nodes; the others stand by their nearest."
-        )
-        rows = sample_of(np.ones(len(vectors), bool), LANDMARKS)
-        landmarks = self.lay_out(vectors[rows], notes, progress.part(0, 0.4))
-        return interpolate_from_landmarks(vectors, rows, landmarks, progress.part(0.4, 1))
-
-    def neighbourhoods(
-        self, vectors: np.ndarray, k: int, progress: Progress
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        directions = unit_rows(vectors)
-        neighbours, distances = nearest_others(directions, k, progress)
-        return neighbours, distances, initial_layout(directions, neighbours, self.seed)
-
 
 class Umap(NeighbourProjection):
     name = "umap"
@@ -127,18 +106,25 @@ class Umap(NeighbourProjection):
         main=True,
         title="Minimum distance",
     )
+    engine: str = param(
+        "builtin",
+        "What lays out the map; umap-learn is the slower reference, and first compiles for a minute or two.",
+        choices=("builtin", "umap-learn"),
+    )
 
-    def preload(self, nodes: int) -> None:
-        preload(nodes)
-
-    def lay_out(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+    def transform(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
         count = min(self.neighbours, len(vectors) - 1)
         if count < self.neighbours:
             notes.append(f"The graph is small, so UMAP looks at {count} neighbours.")
-        preload(len(vectors))
+        if self.engine == "umap-learn":
+            notes.append("umap-learn, an outside engine, laid out this map.")
+            return umap_learn.lay_out(vectors, count, self.min_dist, self.seed, progress)
+        directions, random = unit_rows(vectors), np.random.default_rng(self.seed)
         # UMAP counts a point among its own neighbours.
-        neighbourhoods = self.neighbourhoods(vectors, count - 1, progress.part(0, 0.5))
-        return run_umap(*neighbourhoods, self.min_dist, self.seed, progress.part(0.5, 1))
+        graph = fuzzy_simplicial_set(*nearest_others(directions, count - 1, progress.part(0, 0.4)))
+        progress.update(0.45, STAGE)
+        start = initial_layout(graph, directions, random)
+        return optimise_layout(graph, start, self.min_dist, random, progress.part(0.5, 1))
 
 
 class Tsne(NeighbourProjection):
@@ -146,6 +132,9 @@ class Tsne(NeighbourProjection):
     title = "t-SNE"
     EARLY_STEPS: ClassVar = 50
     STEPS: ClassVar = 200
+    # It runs on one thread, on which a million nodes would take many minutes.
+    MAX_LAID_OUT: ClassVar = 60_000
+    LANDMARKS: ClassVar = 25_000
 
     perplexity: float = param(
         30.0,
@@ -156,14 +145,24 @@ class Tsne(NeighbourProjection):
         main=True,
     )
 
-    def lay_out(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+    def transform(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
+        if len(vectors) <= self.MAX_LAID_OUT:
+            return self._lay_out(vectors, notes, progress)
+        notes.append(f"t-SNE lays out a random {self.LANDMARKS:,} nodes; the others stand by their nearest.")
+        rows = sample_of(np.ones(len(vectors), bool), self.LANDMARKS)
+        landmarks = self._lay_out(vectors[rows], notes, progress.part(0, 0.7))
+        return interpolate_from_landmarks(vectors, rows, landmarks, progress.part(0.7, 1))
+
+    def _lay_out(self, vectors: np.ndarray, notes: list[str], progress: Progress) -> np.ndarray:
         from openTSNE import TSNE, affinity, nearest_neighbors
 
         perplexity = min(self.perplexity, (len(vectors) - 1) / 3)
         if perplexity < self.perplexity:
             notes.append(f"The graph is small, so t-SNE uses a perplexity of {perplexity:.3g}.")
         k = min(int(np.ceil(3 * perplexity)), len(vectors) - 1)
-        neighbours, distances, start = self.neighbourhoods(vectors, k, progress.part(0, 0.1))
+        directions = unit_rows(vectors)
+        neighbours, distances = nearest_others(directions, k, progress.part(0, 0.1))
+        start = smoothed_pca(directions, neighbours, self.seed)
         # It squares the distances that it is given, and a cosine distance is already a square.
         index = nearest_neighbors.PrecomputedNeighbors(neighbours, np.sqrt(2.0 * distances, dtype=float))
         # OpenMP hangs in a forked process if it has had threads in the parent.

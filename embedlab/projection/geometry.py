@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from embedlab.kernels.linalg.dense import principal_axes
+from embedlab.kernels.linalg.pca import plane_coordinates
 
 
 def principal_plane(vectors: np.ndarray) -> tuple[np.ndarray, float]:
     """The first two principal components, and their explained variance ratio."""
     if not len(vectors):
         return np.empty((0, 2), np.float32), 1.0
-    centred = vectors - vectors.mean(axis=0)
-    points = np.zeros((len(vectors), 2), np.float32)
-    points[:, : vectors.shape[1]] = centred @ principal_axes(centred)[:, :2]
+    points, centred = plane_coordinates(vectors), vectors - vectors.mean(axis=0)
     explained, total = (np.einsum("ij,ij->", each, each, dtype=np.float64) for each in (points, centred))
     return points, float(explained / total) if total else 1.0
 

@@ -1,6 +1,7 @@
 """Preparing the first page, and starting each visitor's session. Importing this loads all that they need."""
 
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -8,7 +9,6 @@ from importlib import import_module
 import embedlab.ui.views.explore  # noqa: F401  (the landing page)
 from embedlab.errors import EXPECTED
 from embedlab.methods import registry
-from embedlab.projection import umap_runner
 from embedlab.runs.results.maps import layout_of
 from embedlab.runs.workspace.graph_origin import Origin
 from embedlab.runs.workspace.state import Workspace
@@ -43,10 +43,10 @@ def _default_workspace() -> Workspace:
 
 @cache
 def _start_warm_up() -> None:
-    """Load UMAP and scikit-learn, once the first visitor's picture is drawn."""
+    """Load scikit-learn, once the first visitor's picture is drawn."""
 
     def load() -> None:
-        umap_runner.warm_up(FIRST_PICTURE_SECONDS)
+        time.sleep(FIRST_PICTURE_SECONDS)
         for name in ("metrics", "cluster", "linear_model"):
             import_module(f"sklearn.{name}")
 

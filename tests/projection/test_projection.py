@@ -9,7 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from embedlab.kernels.runtime.threads import using_threads
 from embedlab.progress import SILENT
-from embedlab.projection import PROJECTIONS, Pca, Tsne, Umap, umap_runner
+from embedlab.projection import PROJECTIONS, Pca, Tsne, Umap
 from embedlab.projection.geometry import aligned, principal_plane
 from embedlab.projection.layout import force_layout
 from embedlab.projection.neighbours import nearest_others
@@ -94,17 +94,10 @@ def test_the_graph_layout_keeps_communities_together(size):
     assert (graph.labels.codes[nearest] == graph.labels.codes[:, None]).mean() > 0.95
 
 
-def test_a_huge_map_lays_out_a_sample_and_places_the_rest_in_their_own_clusters(monkeypatch):
-    monkeypatch.setattr("embedlab.projection.MAX_LAID_OUT", 500)
-    monkeypatch.setattr("embedlab.projection.LANDMARKS", 300)
-    flat, clusters = Umap().project(blobs(2000)), make_blobs(2000, 16, centers=8, random_state=0)[1]
+def test_a_huge_tsne_lays_out_a_sample_and_places_the_rest_in_their_own_clusters(monkeypatch):
+    monkeypatch.setattr(Tsne, "MAX_LAID_OUT", 500)
+    monkeypatch.setattr(Tsne, "LANDMARKS", 300)
+    flat, clusters = Tsne().project(blobs(2000)), make_blobs(2000, 16, centers=8, random_state=0)[1]
     nearest = NearestNeighbors(n_neighbors=5).fit(flat.points).kneighbors()[1]
     assert (clusters[nearest] == clusters[:, None]).mean() > 0.99
     assert "a random 300 nodes" in flat.notes[-1]
-
-
-@pytest.mark.slow
-def test_umap_recovers_from_the_loss_of_its_process():
-    before = Umap().project(blobs(60)).points
-    umap_runner._small.stop()
-    assert np.array_equal(Umap().project(blobs(60)).points, before)

@@ -8,33 +8,55 @@ from embedlab.progress import SILENT, Progress
 
 # One tile of products stays in the cache while it is searched.
 QUERY_BLOCK, CANDIDATE_BLOCK = 256, 1024
+STAGE = "Finding neighbours"
 
 
 def largest_products(
     queries: np.ndarray, candidates: np.ndarray, k: int, progress: Progress = SILENT
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each query, the `k` candidates with the largest dot product, best first, and the products."""
-    found = np.zeros((len(queries), k), np.int32)
-    products = np.full((len(queries), k), -np.inf, np.float32)
+    found, products = no_neighbours(len(queries), k)
+    indices = np.arange(len(candidates))
 
     def search(start: int, stop: int) -> None:
-        progress.update(start / len(queries), "Finding neighbours")
-        for first in range(0, len(candidates), CANDIDATE_BLOCK):
-            tile = queries[start:stop] @ candidates[first : first + CANDIDATE_BLOCK].T
-            _keep_largest(tile.astype(np.float32, copy=False), first, found[start:stop], products[start:stop])
+        progress.update(start / len(queries), STAGE)
+        update_largest(queries[start:stop], np.arange(start, stop), candidates, indices, found, products)
 
     with using_threads():
         map_blocks(search, len(queries), QUERY_BLOCK)
     return found, products
 
 
+def no_neighbours(count: int, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The indices and products from which a search starts."""
+    return np.zeros((count, k), np.int32), np.full((count, k), -np.inf, np.float32)
+
+
+def update_largest(
+    queries: np.ndarray,
+    rows: np.ndarray,
+    candidates: np.ndarray,
+    indices: np.ndarray,
+    found: np.ndarray,
+    products: np.ndarray,
+) -> None:
+    """Merge the `candidates`, known by their `indices`, into the queries' `rows` of the results."""
+    for first in range(0, len(candidates), CANDIDATE_BLOCK):
+        block = slice(first, first + CANDIDATE_BLOCK)
+        tile = (queries @ candidates[block].T).astype(np.float32, copy=False)
+        _keep_largest(tile, rows, indices[block], found, products)
+
+
 @njit_noalloc
-def _keep_largest(tile: np.ndarray, first: int, found: np.ndarray, products: np.ndarray) -> None:
-    for row in range(tile.shape[0]):
+def _keep_largest(
+    tile: np.ndarray, rows: np.ndarray, indices: np.ndarray, found: np.ndarray, products: np.ndarray
+) -> None:
+    for query in range(tile.shape[0]):
+        row = rows[query]
         threshold = products[row, -1]
         for column in range(tile.shape[1]):
-            if tile[row, column] > threshold:
-                insert_sorted(products[row], found[row], tile[row, column], first + column)
+            if tile[query, column] > threshold:
+                insert_sorted(products[row], found[row], tile[query, column], indices[column])
                 threshold = products[row, -1]
 
 

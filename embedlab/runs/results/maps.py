@@ -8,9 +8,10 @@ import numpy as np
 
 from embedlab.embedding import Embedding
 from embedlab.graph import Graph
+from embedlab.kernels.linalg.pca import plane_coordinates
 from embedlab.progress import SILENT, Progress, ProgressWrapper
 from embedlab.projection import Map, Projection
-from embedlab.projection.geometry import aligned, framed, principal_plane
+from embedlab.projection.geometry import aligned, framed
 from embedlab.projection.layout import force_layout
 from embedlab.runs import result_cache
 from embedlab.runs.result_cache import Record
@@ -23,7 +24,7 @@ PREVIEW_EVERY_SECONDS = 2.5
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """A run's map or, while `finished` is false, a PCA of its vectors so far."""
+    """A run's map or, while `finished` is false, a PCA of its vectors or its layout so far."""
 
     run: Run
     points: np.ndarray
@@ -41,12 +42,7 @@ class Picture:
 
 
 def map_of(run: Run, projection: Projection, progress: Progress = SILENT) -> Map:
-    def compute(progress: Progress) -> Record:
-        projected = projection.project(run.embedding(progress), progress)
-        return Record({"points": projected.points}, {"notes": projected.notes})
-
-    record = result_cache.cached(_map_key(run, projection), compute, progress)
-    return Map(record.arrays["points"], tuple(record.metadata["notes"]))
+    return _cached_map(run, projection, run.embedding, progress)
 
 
 def layout_of(graph: Graph, progress: Progress = SILENT) -> np.ndarray:
@@ -68,18 +64,30 @@ def picture_of(
     publish: Callable[[Picture], None] = lambda picture: None,
 ) -> Picture:
     """Embed and project, publishing previews on the way if that takes a while."""
+
+    def while_training(vectors: np.ndarray) -> Picture:
+        linked = run.graph.degrees > 0
+        return Picture(run, _pca_map(np.nan_to_num(vectors)[linked], linked), "PCA, while training")
+
     share = 0 if run.is_ready else 0.75
-    embedding = run.embedding(_Previews(run, projection, progress.part(0, share), publish))
+    embedding = run.embedding(
+        _Previews(progress.part(0, share), while_training, publish, FIRST_PREVIEW_SECONDS)
+    )
+    placed = ~embedding.uninformative
 
     def picture(points: np.ndarray, title: str, finished: bool, notes: tuple[str, ...] = ()) -> Picture:
         return Picture(run, points, title, finished, embedding, (*embedding.notes, *notes), embedding.losses)
 
+    def while_laying_out(points: np.ndarray) -> Picture:
+        return picture(framed(points, placed), f"Laying out {projection.title}", False)
+
     if embedding.space is POINCARE_BALL and embedding.vectors.shape[1] == 2:
         return replace(picture(embedding.vectors, "Poincaré disk", True), in_poincare_disk=True)
     if not result_cache.has(_map_key(run, projection)):
-        preview = _pca_map(embedding.euclidean[~embedding.uninformative], ~embedding.uninformative)
+        preview = _pca_map(embedding.euclidean[placed], placed)
         publish(picture(preview, f"PCA, until {projection.title} is ready", False))
-    projected = map_of(run, projection, progress.part(share, 1))
+    previews = _Previews(progress.part(share, 1), while_laying_out, publish, PREVIEW_EVERY_SECONDS)
+    projected = _cached_map(run, projection, lambda _: embedding, previews)
     return picture(projected.points, projection.title, True, projected.notes)
 
 
@@ -102,28 +110,40 @@ def pictures_of(
     return done
 
 
+def _cached_map(
+    run: Run, projection: Projection, embedding: Callable[[Progress], Embedding], progress: Progress
+) -> Map:
+    def compute(progress: Progress) -> Record:
+        projected = projection.project(embedding(progress), progress)
+        return Record({"points": projected.points}, {"notes": projected.notes})
+
+    record = result_cache.cached(_map_key(run, projection), compute, progress)
+    return Map(record.arrays["points"], tuple(record.metadata["notes"]))
+
+
 def _map_key(run: Run, projection: Projection) -> str:
     return result_cache.key_of("map", run.key, projection.name, projection.values())
 
 
 def _pca_map(vectors: np.ndarray, placed: np.ndarray) -> np.ndarray:
     """Points for all nodes, from the `vectors` of those marked in `placed`."""
-    return framed(principal_plane(vectors)[0], placed)
+    return framed(plane_coordinates(vectors), placed)
 
 
 class _Previews(ProgressWrapper):
-    def __init__(
-        self, run: Run, projection: Projection, listener: Progress, publish: Callable[[Picture], None]
-    ) -> None:
-        self.run, self.projection, self.listener, self.publish = run, projection, listener, publish
-        self.interval = PREVIEW_EVERY_SECONDS
-        self.due = time.monotonic() + FIRST_PREVIEW_SECONDS
-        self.losses: dict[str, list[float]] = {}
+    """Publishes a picture of some of the previews that it is offered, the first after `delay` seconds."""
 
-    def update(self, fraction: float, stage: str) -> None:
-        super().update(fraction, stage)
-        if fraction > 0.5:  # Any sooner, it would slow the first preview.
-            self.projection.preload(self.run.graph.n_nodes)
+    def __init__(
+        self,
+        listener: Progress,
+        draw: Callable[[np.ndarray], Picture],
+        publish: Callable[[Picture], None],
+        delay: float,
+    ) -> None:
+        self.listener, self.draw, self.publish = listener, draw, publish
+        self.interval = PREVIEW_EVERY_SECONDS
+        self.due = time.monotonic() + delay
+        self.losses: dict[str, list[float]] = {}
 
     def loss(self, curve: str, value: float) -> None:
         self.losses.setdefault(curve, []).append(value)
@@ -132,10 +152,9 @@ class _Previews(ProgressWrapper):
         if time.monotonic() < self.due:
             return
         began = time.monotonic()
-        placed = self.run.graph.degrees > 0
-        points = _pca_map(np.nan_to_num(vectors())[placed], placed)
+        picture = self.draw(vectors())
         losses = {curve: list(values) for curve, values in self.losses.items()}
-        self.publish(Picture(self.run, points, "PCA, while training", losses=losses))
+        self.publish(replace(picture, losses=losses or picture.losses))
         # Previews must not take more than a tenth of the time.
         self.due = time.monotonic() + max(self.interval, 10 * (time.monotonic() - began))
         self.interval = min(1.5 * self.interval, 4 * PREVIEW_EVERY_SECONDS)  # Later ones differ less.
