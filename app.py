@@ -1,10 +1,7 @@
-"""Navigation."""
+"""For `streamlit run app.py`. The `embedlab` command serves the same app."""
 
-from embedlab.ui.app_shell import show
+import streamlit as st
 
-show(
-    {
-        "Work": ["explore", "graph", "evaluate", "compare", "tune", "predict"],
-        "Understand": ["learn", "study", "methods"],
-    }
-)
+from embedlab.ui.hosted import app_arguments
+
+app = st.App(**app_arguments())

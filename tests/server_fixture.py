@@ -8,6 +8,18 @@ import time
 from contextlib import contextmanager
 
 APP = [sys.executable, "-m", "embedlab", "app"]
+# Streamlit can look up the machine's public address. Any such attempt ends this one before it is made.
+OFFLINE_STREAMLIT = """
+import os, sys
+def stay_offline(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        print("tried the network:", arguments, file=sys.stderr, flush=True)
+        os._exit(1)
+sys.addaudithook(stay_offline)
+from streamlit.web.cli import main
+main(prog_name="streamlit")
+"""
+STREAMLIT_RUN = [sys.executable, "-c", OFFLINE_STREAMLIT, "run"]
 # The first UMAP on a machine is compiled first.
 PATIENCE_SECONDS = int(os.environ.get("PATIENCE_SECONDS", 240))
 
@@ -18,10 +30,15 @@ def free_port():
 
 
 @contextmanager
-def serving(command, **options):
-    """Run an `embedlab app` command, and yield its address once it answers."""
-    port = free_port()
-    server = subprocess.Popen([*command, "--port", str(port), "--no-browser"], **options)
+def serving(command, port=None, **options):
+    """Run an `embedlab app` or a `streamlit run` command, and yield its address once it answers."""
+    port = port or free_port()
+    listen = (
+        ["--server.port", str(port)]
+        if OFFLINE_STREAMLIT in command
+        else ["--port", str(port), "--no-browser"]
+    )
+    server = subprocess.Popen([*command, *listen], **options)
     try:
         while True:
             with socket.socket() as probe:

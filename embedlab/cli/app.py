@@ -16,10 +16,21 @@ from embedlab.ui.launch import serve
     metavar="CODE",
     help="What visitors must type. [default: a new one, unless the host is loopback]",
 )
+@click.option(
+    "--keep-uploads",
+    is_flag=True,
+    envvar="EMBEDLAB_KEEP_UPLOADS",
+    help="With an access code, write visitors' uploads to disk, so that they outlast a restart.",
+)
 @click.option("--port", type=click.IntRange(1, 65535), help="[default: the first free one from 8501]")
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
 def command(
-    graph: tuple[str, ...], host: str, access_code: str | None, port: int | None, no_browser: bool
+    graph: tuple[str, ...],
+    host: str,
+    access_code: str | None,
+    keep_uploads: bool,
+    port: int | None,
+    no_browser: bool,
 ) -> None:
     """Open the app in a browser, on GRAPH if given: a file, a dataset's name or a workspace.
 
@@ -31,4 +42,4 @@ def command(
         from embedlab.cli.options import workspace_from
 
         first = workspace_from(graph)
-    serve(first, host, port, access_code, open_browser=not no_browser)
+    serve(first, host, port, access_code, keep_uploads, open_browser=not no_browser)

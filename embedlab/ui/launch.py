@@ -2,11 +2,9 @@
 
 import errno
 import socket
-import sys
 import threading
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from embedlab.errors import EmbedlabError
@@ -16,62 +14,31 @@ if TYPE_CHECKING:
     from embedlab.runs.workspace.state import Workspace
 
 FIRST_PORT = 8501
-UPLOAD_MEGABYTES, SHARED_UPLOAD_MEGABYTES = 1024, 200
-OPTIONS = {
-    "server.headless": True,
-    "server.fileWatcherType": "none",
-    "browser.gatherUsageStats": False,
-    "client.toolbarMode": "viewer",
-    "client.showErrorDetails": "type",
-    "client.showErrorLinks": False,
-    "runner.magicEnabled": False,
-    "theme.baseFontSize": 15,
-    "theme.light.primaryColor": "#1f6fb5",
-    "theme.light.textColor": "#1f2630",
-    "theme.light.secondaryBackgroundColor": "#f3f5f8",
-    "theme.dark.primaryColor": "#4a9fe3",
-    "theme.dark.backgroundColor": "#11151b",
-    "theme.dark.secondaryBackgroundColor": "#1c222b",
-}
 
 
 def serve(
-    first: "Workspace | None", host: str, port: int | None, chosen_code: str | None, open_browser: bool
+    first: "Workspace | None",
+    host: str,
+    port: int | None,
+    chosen_code: str | None,
+    keep_uploads: bool,
+    open_browser: bool,
 ) -> None:
     """Serve the app until interrupted, starting visitors on a copy of the `first` workspace."""
     code = access_code(host, chosen_code)
     listener = _listen(host, port)
     port = listener.getsockname()[1]
-    _announce(host, port, code, open_browser)  # The browser starts meanwhile, and its request waits.
+    address = server_address(host, port)
+    announce(address, code)
+    if open_browser:  # It starts meanwhile, and its request waits.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     import streamlit as st
     import uvicorn
 
-    from embedlab.ui.server import assets, streamlit_internals
-    from embedlab.ui.server.auth_middleware import AuthMiddleware
+    from embedlab.ui.application import app_arguments
 
-    def prepare() -> None:
-        from embedlab.ui import startup
-
-        if first is None:
-            startup.precompute_first_page()
-
-    def run_app() -> None:
-        from embedlab.ui import startup
-
-        startup.run_app(first)
-
-    @asynccontextmanager
-    async def lifespan(app: object) -> AsyncIterator[None]:
-        # Any sooner, our imports would hold up Streamlit's start, and with it the browser's.
-        threading.Thread(target=prepare, daemon=True).start()
-        yield
-
-    upload = SHARED_UPLOAD_MEGABYTES if code else UPLOAD_MEGABYTES
-    streamlit_internals.configure(OPTIONS | {"server.port": port, "server.maxUploadSize": upload})
-    app = AuthMiddleware(st.App(run_app, routes=assets.routes(), lifespan=lifespan), code, port)
+    app = st.App(**app_arguments(first, port, code, keep_uploads))
     config = uvicorn.Config(app, log_level="error", ws_per_message_deflate=False, timeout_graceful_shutdown=1)
-    # While a job runs Python code, a page waits this long each time that it reacquires the GIL.
-    sys.setswitchinterval(0.0005)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
@@ -89,10 +56,12 @@ def _listen(host: str, port: int | None) -> socket.socket:
     raise EmbedlabError(f"Port {port or FIRST_PORT} is not free. Choose another with --port.")
 
 
-def _announce(host: str, port: int, code: str | None, open_browser: bool) -> None:
+def server_address(host: str, port: int, scheme: str = "http") -> str:
     name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    print(f"embedlab is at http://{name}:{port} (Ctrl+C stops it)", flush=True)
+    return f"{scheme}://{name}:{port}"
+
+
+def announce(address: str, code: str | None) -> None:
+    print(f"embedlab is at {address} (Ctrl+C stops it)", flush=True)
     if code:
         print(f"Access code: {code}", flush=True)
-    if open_browser:
-        threading.Thread(target=webbrowser.open, args=[f"http://{name}:{port}"], daemon=True).start()

@@ -11,9 +11,17 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from embedlab.ui.server.access_code import is_loopback, normalise_code
-from embedlab.ui.server.assets import read_static
+from embedlab.ui.server.assets import base_path, read_static, set_cookie
 
 MAX_FORM_BYTES = 1024
+PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
+OTHER_ORIGIN = (
+    "This request comes from another site, or through a proxy that does not pass on the Host header."
+)
+OTHER_MACHINE = (
+    "This embedlab serves its own machine only. "
+    "To share it, give it an --access-code, or set EMBEDLAB_ACCESS_CODE."
+)
 
 
 class AuthMiddleware:
@@ -23,6 +31,8 @@ class AuthMiddleware:
         self.app, self.code = app, code
         # Cookies ignore ports, and another embedlab may run beside this one.
         self.cookie, self.token = f"embedlab-access-{port}", secrets.token_urlsafe(32)
+        # Hosts ask whether the server is up. Under a base path, the root only redirects.
+        self.open_paths = {f"{base_path()}/_stcore/health", *(["/"] if base_path() else [])}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or self._is_authorised(HTTPConnection(scope)):
@@ -33,27 +43,44 @@ class AuthMiddleware:
             await (await self._refusal(Request(scope, receive)))(scope, receive, send)
 
     def _is_authorised(self, connection: HTTPConnection) -> bool:
-        host, origin = (connection.headers.get(name) for name in ("host", "origin"))
-        # Streamlit would look up this machine's public address to check a cross-origin request.
-        if origin is not None and origin.partition("://")[2] != host:
+        if _is_cross_origin(connection):
             return False
         if self.code is None:
-            # Against DNS rebinding: any site can point a name of its own at 127.0.0.1.
-            return is_loopback(re.sub(r":\d+$", "", host or "").strip("[]"))
+            return _is_local(connection)
+        if connection.scope["path"] in self.open_paths:
+            return True
         return _constant_time_equal(connection.cookies.get(self.cookie, ""), self.token)
 
     async def _refusal(self, request: Request) -> Response:
+        if _is_cross_origin(request):
+            return PlainTextResponse(OTHER_ORIGIN, 403)
         if self.code is None:
-            text = "This embedlab serves its own machine only. To share it, give it an --access-code."
-            return PlainTextResponse(text, 403)
+            return PlainTextResponse(OTHER_MACHINE, 403)
         if request.method != "POST":
             return _form("")
         if not _constant_time_equal(normalise_code(await _typed_code(request)), normalise_code(self.code)):
             return _form("That is not the code.")
         # Relative, so that a link survives the form and leads nowhere else.
         response = RedirectResponse(f"?{urlsplit(str(request.url)).query}", 303)
-        response.set_cookie(self.cookie, self.token, httponly=True, samesite="lax")
+        set_cookie(response, self.cookie, self.token)
         return response
+
+
+def _is_cross_origin(connection: HTTPConnection) -> bool:
+    """Streamlit must not see such a request: it would look up this machine's public address to check it."""
+    host, origin = (connection.headers.get(name) for name in ("host", "origin"))
+    return origin not in (None, f"http://{host}", f"https://{host}")
+
+
+def _is_local(connection: HTTPConnection) -> bool:
+    """A proxy connects from loopback too, and any site can point a name of its own at 127.0.0.1."""
+    host = re.sub(r":\d+$", "", connection.headers.get("host", "")).strip("[]")
+    is_proxied = any(name in connection.headers for name in PROXY_HEADERS)
+    return (
+        bool(connection.client and is_loopback(connection.client.host))
+        and is_loopback(host)
+        and not is_proxied
+    )
 
 
 async def _typed_code(request: Request) -> str:

@@ -4,10 +4,10 @@ import os
 import re
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-import requests
 from click.testing import CliRunner
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
@@ -23,13 +23,6 @@ from tests.sockets import SocketVisitor
 pytestmark = pytest.mark.slow
 
 CODE = "open-sesame-1"
-
-
-@pytest.fixture
-def client():
-    with requests.Session() as session:
-        session.trust_env = False
-        yield session
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +106,15 @@ def test_no_socket_opens_without_the_code_or_from_another_site(address, admitted
 
 def test_a_link_survives_the_form(address, client):
     assert client.post(f"{address}/learn?lesson=3", {"code": CODE}).url == f"{address}/learn?lesson=3"
+
+
+def test_the_visitor_cookie_outlasts_the_browser_and_only_one_of_our_making_is_kept(address, client):
+    client.post(address, {"code": CODE})
+    (cookie,) = (each for each in client.cookies if each.name == "embedlab")
+    assert cookie.expires > time.time() + 365 * 24 * 3600
+    assert client.get(address).cookies["embedlab"] == cookie.value
+    client.cookies.set("embedlab", "../guess", domain=cookie.domain)
+    assert re.fullmatch("[0-9a-f]{32}", client.get(address).cookies["embedlab"])
 
 
 def test_without_a_code_only_this_machines_own_names_are_answered(client):

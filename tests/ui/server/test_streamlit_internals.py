@@ -8,9 +8,9 @@ from importlib.resources import files
 import pytest
 from streamlit import config, delta_generator
 
-from embedlab.ui.launch import OPTIONS
+from embedlab.ui.application import OPTIONS
 from embedlab.ui.server.assets import read_static
-from embedlab.ui.server.streamlit_internals import index_page
+from embedlab.ui.server.streamlit_internals import HIDDEN_OPTIONS, index_page
 
 HOOK = re.compile(r"\bst[A-Z]\w+|data-stale")
 
@@ -39,15 +39,16 @@ def test_the_index_page_is_a_file_with_one_body_to_add_to():
     assert index_page("<p>ours</p>").count("<p>ours</p></body>") == 1
 
 
-@pytest.mark.parametrize("name", [*OPTIONS, "runner.postScriptGC"])
+@pytest.mark.parametrize("name", [*OPTIONS, *HIDDEN_OPTIONS])
 def test_the_option_still_exists(name):
     assert name in config.get_config_options()
 
 
-def test_bootstrap_sets_options_without_streamlits_command_line():
+def test_options_are_set_and_outlast_a_new_reading_of_the_users_file():
     code = (
         "import streamlit as st; from embedlab.ui.server.streamlit_internals import configure;"
-        "configure({'server.port': 4321}); print(*map(st.get_option, ['server.port', 'runner.postScriptGC']))"
+        "configure({'server.port': 4321}); st.config.get_config_options(force_reparse=True);"
+        "print(*map(st.get_option, ['server.port', 'runner.postScriptGC']))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["4321", "False"]
 
