@@ -3,11 +3,12 @@
 import streamlit as st
 
 from embedlab.ui.views.compare import keep_button
-from embedlab.ui.views.explore import explore_panels, method_details, score_line
+from embedlab.ui.views.explore import explore_map, method_details, score_line
 from embedlab.ui.widgets.colours import colour_picker
 from embedlab.ui.widgets.downloads import run_downloads
 from embedlab.ui.widgets.jobs import waiting_space
-from embedlab.ui.widgets.maps import current_picture, map_notes, projection_picker, show_maps, start_picture
+from embedlab.ui.widgets.map_options import map_options
+from embedlab.ui.widgets.maps import current_picture, map_notes, projection_picker, start_picture
 from embedlab.ui.widgets.method_picker import run_picker
 from embedlab.ui.widgets.node_panel import node_search, side_panel
 
@@ -20,6 +21,7 @@ with st.sidebar:
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 with toolbar:
     colouring = colour_picker(run)
+    map_options(run.graph)
     projection = projection_picker(offer_network=True)
     node_search()
     keep_button(run)
@@ -33,7 +35,7 @@ with toolbar:
 with st.container(horizontal=True, wrap=False):
     with st.container(gap="xsmall"):
         if picture:
-            show_maps(explore_panels(run.graph, picture), colouring, HEIGHT, graph=run.graph)
+            explore_map(run.graph, picture, colouring, HEIGHT)
             score_line(run, ready=embedding is not None and picture.finished)
             map_notes(picture)
         else:

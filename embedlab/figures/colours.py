@@ -103,6 +103,12 @@ class Colouring:
         is_number = caption[-1:].isdigit() and caption.lstrip("-")[0].isdigit()
         return f"{self.title} {caption}" if is_number else caption
 
+    @property
+    def descriptions(self) -> np.ndarray:
+        """Each node's caption, described."""
+        codes, distinct = pd.factorize(self.captions)
+        return np.array([self.describe(caption) for caption in distinct], object)[codes]
+
     def colours_of(self, rows: np.ndarray) -> list[str]:
         return [self._colours[row] for row in rows]
 

@@ -1,8 +1,10 @@
-"""Placing names on a still map so that none overlaps another. In the app, map_names.js does so."""
+"""Placing names on a still map so that none overlaps another. In the app, map/names.js does so."""
 
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
+from math import hypot
 
 import numpy as np
 
@@ -12,9 +14,16 @@ from embedlab.figures.style import shortened
 
 NODE_FONT, REGION_FONT = 12, 15
 MAX_TRIES = 1500
+TOP_HUBS = 3
+"""So many are named even where their names cover other nodes."""
 GAP = 2
-_BESIDE = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (0.8, 0.8), (-0.8, 0.8), (0.8, -0.8), (-0.8, -0.8)])
-_AROUND = np.array([(x, y) for y in (0, 1, -1, 2, -2, 3, -3, 4, -4) for x in (0, 0.6, -0.6)])
+SPACING = 56
+"""In a crowd, the least distance between named hubs, which would otherwise all be in its densest part."""
+BESIDE = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (0.8, 0.8), (-0.8, 0.8), (0.8, -0.8), (-0.8, -0.8)])
+AROUND = np.array(
+    sorted(product((0, 0.6, -0.6, 1.2, -1.2), range(-6, 7)), key=lambda at: hypot(4 * at[0], at[1]))
+)
+"""Where a region's name may stand, in half its own width and height; the nearest first."""
 
 Measure = Callable[[str, bool], tuple[float, float]]
 """The width and height of a text, given whether it names a region."""
@@ -59,11 +68,11 @@ def place_names(
         nonlocal texts
         text = shortened(" ".join(text.split()), MAX_NAME_LENGTH)
         half = np.array(measure(text, group is not None)) / 2
-        shifts = 2 * half * _AROUND if row is None else _BESIDE * (half + radii[row] + GAP * pixel)
+        shifts = half * AROUND if row is None else BESIDE * (half + radii[row] + GAP * pixel)
         centres = (at - corner) * zoom + shifts
         fits = ((centres >= half) & (centres <= size - half)).all(axis=1)
         fits &= _clear(centres, half + GAP * pixel, texts)
-        best = fits & _clear(centres, 0.8 * half, markers)
+        best = fits & _clear(centres, [0.9, 0.8] * half, markers)
         if not (free := np.flatnonzero(fits if insist and not best.any() else best)).size:
             return False
         texts = np.vstack([texts, [*centres[free[0]], *half]])
@@ -78,11 +87,15 @@ def place_names(
         if region.group.name not in scene.view.hidden and box.contains(at):
             place(scene.colouring.describe(region.group.name), at, None, region.group, insist=True)
     candidates = scene.name_candidates(panel, box)
-    left = scene.name_count(len(candidates))
-    for row in candidates[: max(MAX_TRIES, left)].tolist():
-        if not left:
+    count = scene.name_count(len(candidates))
+    spacing = SPACING * pixel / zoom if len(candidates) > MAX_ALL_NAMED and scene.max_names is None else 0
+    named: list[int] = []
+    for row in candidates[: max(MAX_TRIES, count)].tolist():
+        if len(named) == count:
             break
-        left -= place(scene.graph.names[row], points[row], row, None)
+        is_apart = (np.linalg.norm(points[named] - points[row], axis=1) >= spacing).all()
+        if is_apart and place(scene.graph.names[row], points[row], row, None, len(named) < TOP_HUBS):
+            named.append(row)
     return names
 
 

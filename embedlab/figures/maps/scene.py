@@ -108,6 +108,11 @@ class Scene:
         columns = self.columns or columns_for(len(self.panels))
         return -(-len(self.panels) // columns), columns
 
+    @property
+    def frame_key(self) -> str:
+        """What two scenes must share for the zoom of one to suit the other."""
+        return f"{self.graph.fingerprint} {[panel.edges for panel in self.panels]}"
+
     def box(self, panel: int) -> Box:
         """What a panel must show. Both axes have one scale, so a renderer widens this to its own shape."""
         return self.view.zoomed.get(panel, self.panels[panel].bounds)
@@ -163,6 +168,15 @@ class Scene:
         return diameters if self.sizing is None else diameters * self.sizing.factors
 
     @property
+    def size_key(self) -> list[tuple[str, float]]:
+        """The lowest, a middle and the highest value of `sizing`, as text, each with its diameter."""
+        if self.sizing is None:
+            return []
+        ticks = list(self.sizing.scale.ticks.items())
+        samples, usual = dict(ticks[at] for at in (0, len(ticks) // 2, -1)), self.diameter(self.layers[0])
+        return [(text, usual * float(self.sizing.factor_at(np.array(at)))) for text, at in samples.items()]
+
+    @property
     def always_named(self) -> list[int]:
         focus = self.highlight.focus
         return list(dict.fromkeys(self.pinned if focus is None else (focus, *self.pinned)))
@@ -185,7 +199,10 @@ class Scene:
         """How many of that many `name_candidates` are named, if their names fit."""
         if self.max_names is not None:
             return self.max_names
-        return candidates if candidates <= MAX_ALL_NAMED else USUAL_NAMES // len(self.panels)
+        if candidates * max(len(self.panels) - 1, 1) ** 2 <= MAX_ALL_NAMED:
+            return candidates
+        closeness = (self.graph.n_nodes / candidates) ** 0.3
+        return int(USUAL_NAMES / len(self.panels) * min(closeness, 3))
 
     def regions(self, panel: int) -> list[Region]:
         """Where the classes' names stand, hidden or not. The text is `colouring.describe(group.name)`."""
@@ -194,6 +211,10 @@ class Scene:
 
     def draws_edges(self, panel: int) -> bool:
         return self.edges or self.panels[panel].edges
+
+    @property
+    def has_edges(self) -> bool:
+        return any(map(self.draws_edges, range(len(self.panels))))
 
     @cached_property
     def pairs(self) -> np.ndarray:
@@ -210,7 +231,7 @@ class Scene:
     @property
     def notes(self) -> list[str]:
         """What a reader must know of how the picture is drawn."""
-        if self.graph.n_edges > MAX_EDGES and any(map(self.draws_edges, range(len(self.panels)))):
+        if self.graph.n_edges > MAX_EDGES and self.has_edges:
             return [f"A random {MAX_EDGES:,} of {self.graph.n_edges:,} edges are drawn."]
         return []
 

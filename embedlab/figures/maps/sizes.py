@@ -41,9 +41,21 @@ class Sizing:
     @cached_property
     def factors(self) -> np.ndarray:
         """Each node's diameter as a multiple of the usual one. A node without a value is smallest."""
-        return self.factor_at(np.nan_to_num(self.scale(self.values))).astype(np.float32)
+        return self.factor_at(self._positions).astype(np.float32)
 
     def factor_at(self, positions: np.ndarray) -> np.ndarray:
+        """For positions on `scale`. Together, the markers cover as much as they would at one size."""
+        return self._curve(positions) / self._typical
+
+    @cached_property
+    def _positions(self) -> np.ndarray:
+        return np.nan_to_num(self.scale(self.values))
+
+    @cached_property
+    def _typical(self) -> float:
+        return float(np.sqrt((self._curve(self._positions) ** 2).mean()))
+
+    def _curve(self, positions: np.ndarray) -> np.ndarray:
         if self.scale.kind == "linear":  # Area follows the value.
             return np.sqrt(MIN_FACTOR**2 + (0.5 * MAX_FACTOR**2 - MIN_FACTOR**2) * positions)
         # These scales put most nodes near the middle, and only the top should stand out.

@@ -10,7 +10,7 @@ import streamlit as st
 
 from embedlab.figures.colours import Colouring
 from embedlab.figures.lessons.drawing import graph_figure, lightened
-from embedlab.figures.maps import Highlight, Panel, Scene, map_figure
+from embedlab.figures.maps import Highlight, Panel, Scene
 from embedlab.figures.style import Figure
 from embedlab.graph import Graph, toggle_edges
 from embedlab.methods.base import Method
@@ -20,6 +20,7 @@ from embedlab.runs.results.maps import layout_of
 from embedlab.runs.workspace.graph_origin import Origin
 from embedlab.ui.widgets.colours import label_colouring
 from embedlab.ui.widgets.plot import plot
+from embedlab.ui.widgets.scene import scene_figure
 
 HEIGHT = "max(380px, 100vh - 225px)"
 
@@ -86,9 +87,10 @@ class GraphEditor:
 
     def show_maps(self, panels: list[Panel], colouring: Colouring, columns: int | None = None) -> None:
         highlight = Highlight(focus=self.pending[0] if self.pending else None)
-        figure = map_figure(Scene(self.graph, panels, colouring, highlight, columns=columns))
-        figure["layout"] |= {"dragmode": False, "font": figure["layout"]["font"] | {"size": 16}}
-        self.show(figure, "maps")
+        scene = Scene(
+            self.graph, panels, colouring, highlight, max_names=0, region_names=False, columns=columns
+        )
+        self.show(scene_figure(scene, dragmode=False), "maps")
 
     def _clicked(self, how: str, rows: list[int]) -> None:
         if how != "click" or not rows:

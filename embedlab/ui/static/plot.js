@@ -10,26 +10,26 @@ export default async function (component) {
   if (!window.Plotly) await new Promise((done) => document.querySelector(`[src="${data.library}"]`).addEventListener("load", done));
   const textColour = getComputedStyle(frame).getPropertyValue("--st-text-color");
   if (frame.latest.data !== data || (frame.drawn === data.figure && frame.textColour === textColour)) return;
-  const first = frame.drawn === undefined;
   Object.assign(frame, { drawn: data.figure, textColour });
 
   const figure = withTextColour(JSON.parse(data.figure), textColour);
-  const isMap = figure.layout.dragmode === "lasso";
   delete figure.layout.height;
-  frame.classList.toggle("animating", !first && plot.querySelectorAll(".point").length < 700);
-  frame.classList.toggle("playable", Boolean(figure.animation));
   frame.ariaBusy = true;
-  await Plotly.react(plot, setUpPlayer(frame, plot, figure), figure.layout, {
-    displaylogo: false,
-    displayModeBar: isMap,
-    modeBarButtons: [["lasso2d", "pan2d", "zoomIn2d", "zoomOut2d", "autoScale2d"]],
-    scrollZoom: isMap,
-    doubleClick: "autosize",
-    showTips: false,
-  });
+  const isCurrent = () => frame.drawn === data.figure;
+  await (figure.map ? drawMap(frame, figure, isCurrent) : drawFigure(frame, plot, figure));
+  if (!isCurrent()) return;
   setTimeout(() => frame.classList.remove("animating"), 500);
   frame.ariaBusy = false;
-  frame.dataset.shows = data.shows;
+  frame.dataset.shows = frame.latest.data.shows;
+  frame.watcher ??= attend(frame, plot);
+}
+
+async function drawFigure(frame, plot, figure) {
+  const first = !plot.data;
+  frame.classList.toggle("animating", !first && plot.querySelectorAll(".point").length < 700);
+  frame.classList.toggle("playable", Boolean(figure.animation));
+  const config = { displayModeBar: false, doubleClick: "autosize", showTips: false };
+  await Plotly.react(plot, setUpPlayer(frame, plot, figure), figure.layout, config);
   if (first) listen(frame, plot);
 }
 
@@ -72,23 +72,22 @@ function setUpPlayer(frame, plot, { data, animation }) {
 function listen(frame, plot) {
   const valuesOf = (event) => [...new Set(event.points.map((point) => point.customdata))].filter(Number.isInteger);
   plot.on("plotly_click", (event) => frame.latest.report("click", valuesOf(event)));
-  plot.on("plotly_selected", (event) => {
-    if (!event?.lassoPoints) return;
-    const values = valuesOf(event);
-    Plotly.relayout(plot, { selections: [] }).then(() => frame.latest.report("lasso", values));
-  });
   plot.on("plotly_hover", (event) => ringLinkedPoints(frame, plot, event.points[0]));
   plot.on("plotly_unhover", () => frame.querySelector(".linked-rings").replaceChildren());
-  for (const button of frame.querySelectorAll(".save button")) {
-    button.onclick = () => save(plot, frame.latest.data, button.value);
-  }
+}
+
+// Serves the save buttons, and keeps the plot at the size of its element.
+function attend(frame, plot) {
+  for (const button of frame.querySelectorAll(".save button")) button.onclick = () => save(frame, plot, button.value);
   const watcher = new ResizeObserver(() => {
     if (!plot.isConnected) return watcher.disconnect(), Plotly.purge(plot);
+    if (!plot.data) return;
     const { width, height } = drawnSize(plot);
     const stale = Math.abs(width - plot.clientWidth) + Math.abs(height - plot.clientHeight) > 2;
-    if (plot.clientWidth && stale) Plotly.Plots.resize(plot);
+    if (plot.clientWidth && stale) frame.map ? redrawMap(frame.map) : Plotly.Plots.resize(plot);
   });
   watcher.observe(plot);
+  return watcher;
 }
 
 function ringLinkedPoints(frame, plot, hovered) {
@@ -103,52 +102,4 @@ function ringLinkedPoints(frame, plot, hovered) {
     return [ring];
   });
   frame.querySelector(".linked-rings").replaceChildren(...rings);
-}
-
-// Saved figures are for paper: dark on white, as zoomed on screen, and in SVG without any bitmap.
-async function save(plot, data, format) {
-  const figure = withTextColour(JSON.parse(data.figure), "#1f2630");
-  const size = { width: plot.clientWidth, height: plot.clientHeight };
-  figure.layout.paper_bgcolor = "#fff";
-  if (figure.animation) figure.data = structuredClone(plot.data);
-  for (const [name, axis] of Object.entries(figure.layout)) {
-    if (/^[xy]axis/.test(name) && plot.layout[name].autorange === false) axis.range = plot.layout[name].range;
-  }
-  if (format === "png") return Plotly.downloadImage(figure, { format, filename: data.name, scale: 3, ...size });
-
-  const text = format === "svg" ? await drawing(plot, figure, size) : await page(figure, data.library);
-  const href = URL.createObjectURL(new Blob([text]));
-  Object.assign(document.createElement("a"), { href, download: `${data.name}.${format}` }).click();
-}
-
-async function page(figure, libraryAddress) {
-  const library = await (await fetch(libraryAddress)).text();
-  const spec = JSON.stringify({ ...figure, config: { responsive: true, displaylogo: false } });
-  return `<!doctype html><meta charset="utf-8"><title>embedlab</title><div id="plot" style="height:96vh"></div>
-<script>${library}<\/script><script>Plotly.newPlot("plot", ${spec.replaceAll("<", "\\u003c")})<\/script>`;
-}
-
-async function drawing(plot, figure, size) {
-  for (const trace of figure.data) if (trace.type === "scattergl") trace.type = "scatter";
-  const cells = drawnTraces(plot).filter((trace) => trace.type === "heatmap").flatMap((trace) => cellsOf(plot, trace));
-  figure.layout.shapes = [...cells, ...(figure.layout.shapes ?? [])];
-  const svg = await Plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size });
-  return svg.replace(/<image [^>]*>(<\/image>)?/g, "");
-}
-
-// Plotly paints a heatmap as one bitmap, so its cells become rectangles. Our scales vary in opacity alone.
-function cellsOf(plot, trace) {
-  const { colorscale, cmin = trace.zmin, cmax = trace.zmax } = trace.coloraxis ? plot.layout.coloraxis : trace;
-  const opacityOf = ([, colour]) => parseFloat(colour.split(",")[3]);
-  return trace.z.flatMap((row, y) =>
-    [...row].flatMap((value, x) => {
-      if (value === null) return [];
-      const share = Math.min(Math.max((value - cmin) / (cmax - cmin), 0), 1);
-      const next = Math.max(colorscale.findIndex(([stop]) => stop >= share), 1);
-      const [low, high] = colorscale.slice(next - 1, next + 1);
-      const opacity = opacityOf(low) + ((opacityOf(high) - opacityOf(low)) * (share - low[0])) / (high[0] - low[0]);
-      const corners = { x0: x - 0.48, x1: x + 0.48, y0: y - 0.48, y1: y + 0.48, xref: trace.xaxis, yref: trace.yaxis };
-      return { ...corners, layer: "below", line: { width: 0 }, fillcolor: low[1].replace(/[^,]*$/, `${opacity})`) };
-    }),
-  );
 }

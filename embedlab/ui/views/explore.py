@@ -4,7 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from embedlab.figures.maps import MAX_EDGES, Panel
+from embedlab.figures.colours import Colouring
+from embedlab.figures.maps import Panel, Scene
 from embedlab.figures.scores import loss_figure
 from embedlab.graph import Graph
 from embedlab.runs.evaluation.scoring import obstacle
@@ -15,8 +16,10 @@ from embedlab.ui.state import session
 from embedlab.ui.views.tasks import views_of
 from embedlab.ui.widgets.downloads import table_downloads
 from embedlab.ui.widgets.jobs import job_outcome
-from embedlab.ui.widgets.maps import NETWORK, is_small
+from embedlab.ui.widgets.map_options import pinned_rows, with_options
+from embedlab.ui.widgets.maps import NETWORK, is_small, keep_aligned
 from embedlab.ui.widgets.plot import plot
+from embedlab.ui.widgets.scene import show_scene
 from embedlab.ui.widgets.scores import chosen_task, current_scores, was_asked_to_score
 from embedlab.ui.widgets.text import plain, small_print
 
@@ -24,7 +27,13 @@ from embedlab.ui.widgets.text import plain, small_print
 MAX_AUTOSTART_SECONDS = 5
 
 
-def explore_panels(graph: Graph, picture: Picture) -> list[Panel]:
+def explore_map(graph: Graph, picture: Picture, colouring: Colouring, height: str) -> None:
+    highlight = session.current().highlight
+    scene = Scene(graph, _panels(graph, picture), colouring, highlight, pinned=pinned_rows(graph))
+    show_scene(with_options(scene), height)
+
+
+def _panels(graph: Graph, picture: Picture) -> list[Panel]:
     """The map; on a small graph with the network beside it, and on a large one in its place if asked."""
     here, panel = session.current(), Panel.of(picture)
     if not is_small(graph) and here.workspace.choices.get("projection") != NETWORK:
@@ -33,12 +42,11 @@ def explore_panels(graph: Graph, picture: Picture) -> list[Panel]:
     job_outcome(job)
     if job.result is None:
         return [panel]
-    title = "The network" + (", without its many edges" if graph.n_edges > MAX_EDGES else "")
+    network = Panel("The network", job.result, edges=True)
     if not is_small(graph):
-        return [Panel(title, job.result, edges=True)]
+        return [network]
     # The network's layout is fixed, so the map is aligned to it.
-    here.shown = picture.aligned_to(job.result)
-    return [Panel(title, job.result, edges=True), Panel.of(here.shown)]
+    return [network, Panel.of(keep_aligned(picture, job.result))]
 
 
 def score_line(run: Run, ready: bool) -> None:

@@ -10,6 +10,8 @@ from embedlab.runs.results.communities import MAX_CLUSTERS, clusters_of, communi
 from embedlab.runs.run import Run
 from embedlab.ui.state import session
 from embedlab.ui.widgets.controls import bind_choice, choose
+from embedlab.ui.widgets.jobs import job_outcome
+from embedlab.ui.widgets.maps import chosen_projection
 
 COLUMN, LEARNED = "column ", "learned "
 
@@ -35,11 +37,14 @@ def colour_picker(run: Run) -> Colouring:
 
 def _current_colouring(kind: str, run: Run, clusters: int = 0) -> Colouring:
     """The colouring once it is ready, and plain grey until then."""
-    of_run = (clusters or kind.startswith(LEARNED)) and (clusters, run.key)
+    here = session.current()
+    # One that needs the vectors is cancelled with their map, and so must start again with another map.
+    of_run = (clusters or kind.startswith(LEARNED)) and (clusters, run.key, chosen_projection())
     key = (kind, run.graph.fingerprint, run.graph.label_fingerprint, of_run)
-    job = session.current().job(
-        "colour", key, "Colouring", lambda job: _colouring(kind, run, clusters, job), 1.0
-    )
+    job = here.job("colour", key, "Colouring", lambda job: _colouring(kind, run, clusters, job), 1.0)
+    maps = [here.jobs[slot] for slot in ("map", "maps") if slot in here.jobs]
+    if not any(each.cancelled or each.error for each in maps):  # Otherwise the page says so already.
+        job_outcome(job)
     return job.result or Colouring.plain(run.graph.n_nodes)
 
 

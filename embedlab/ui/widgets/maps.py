@@ -1,6 +1,9 @@
 """The map of the current run: choosing a projection, getting the picture, and drawing it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from embedlab.figures.colours import Colouring
 from embedlab.figures.maps import Highlight, Panel, Scene, columns_for, rows_for
@@ -12,6 +15,7 @@ from embedlab.runs.run import Run
 from embedlab.ui.state import session
 from embedlab.ui.widgets.controls import settings_popover, switch
 from embedlab.ui.widgets.jobs import job_outcome
+from embedlab.ui.widgets.map_options import pinned_rows
 from embedlab.ui.widgets.scene import show_scene
 from embedlab.ui.widgets.text import small_print
 
@@ -68,11 +72,33 @@ def current_picture(run: Run, projection: Projection) -> Picture | None:
     job_outcome(job)
     if job.result is not None:
         reference = here.shown.points if here.anchors is None and here.shown else here.anchors
-        here.shown = job.result.aligned_to(reference)
+        keep_aligned(_halted(job.result) if job.cancelled else job.result, reference)
         here.anchors = None if job.result.finished else here.anchors
         if job.result.embedding is not None:
             here.workspace.remember(run)
     return here.shown if job.running or job.result is not None else None
+
+
+def keep_aligned(picture: Picture, reference: np.ndarray | None) -> Picture:
+    """Make `picture`, turned to match `reference`, the one that is shown."""
+    here = session.current()
+    picture, before = picture.aligned_to(reference), here.shown and here.shown.points
+    # Aligning the same map again changes only its rounding, for which it must not be sent again.
+    if (
+        before is not None
+        and before.shape == picture.points.shape
+        and np.allclose(before, picture.points, atol=1e-4)
+    ):
+        picture = replace(picture, points=before)
+    here.shown = picture
+    return picture
+
+
+def _halted(picture: Picture) -> Picture:
+    """The last picture of a cancelled job, whose title must not promise more."""
+    return (
+        picture if picture.finished else replace(picture, title=f"{picture.title.split(',')[0]}, cancelled")
+    )
 
 
 def show_maps(
@@ -84,7 +110,9 @@ def show_maps(
     graph: Graph,
 ) -> None:
     """Draw linked maps. Unless `highlight` is given, they show and change the session's selection."""
-    scene = Scene(graph, panels, colouring, highlight or session.current().highlight)
+    scene = Scene(
+        graph, panels, colouring, highlight or session.current().highlight, pinned=pinned_rows(graph)
+    )
     show_scene(scene, height, selects=highlight is None)
 
 
@@ -98,7 +126,8 @@ def show_pictures(
     pictures: Sequence[Picture], colouring: Colouring, total: int, highlight: Highlight | None = None
 ) -> None:
     """Several runs' maps, in a figure with space for `total` of them."""
-    panels = [Panel.of(each, brief=True) for each in pictures]
+    is_cancelled = (job := session.current().jobs.get("maps")) and job.cancelled
+    panels = [Panel.of(_halted(each) if is_cancelled else each, brief=True) for each in pictures]
     height = f"max({250 * rows_for(total) + 50}px, min(100vh - 420px, {60 // columns_for(total) + 6}vw))"
     show_maps(panels, colouring, height, highlight, graph=pictures[0].run.graph)
     if any(each.run.method.uses_labels for each in pictures):

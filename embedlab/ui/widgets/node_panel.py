@@ -13,14 +13,16 @@ from embedlab.graph import Graph
 from embedlab.io.node_data.node_lists import named_rows
 from embedlab.methods.edge_sampling.connection_subgraph import connection_subgraph
 from embedlab.methods.edge_sampling.gecs import Gecs
-from embedlab.runs.results.node_search import node_table, search
+from embedlab.runs.results.node_search import node_columns, node_table, search
 from embedlab.text import pluralise
 from embedlab.ui.state import session
 from embedlab.ui.widgets.controls import bind_choice, settings_popover, tabs, widget_state
 from embedlab.ui.widgets.downloads import table_downloads
+from embedlab.ui.widgets.map_options import pin_button
 from embedlab.ui.widgets.text import heading, plain, small_print
 
-MAX_LISTED = 12
+MAX_NEAREST, MAX_NEIGHBOURS, MAX_MATCHES = 12, 2000, 500
+MAX_TABLE_ROWS = 5000
 PANEL_WIDTH = 390
 CONNECTION_SETTINGS = ("context", "distance", "budget", "leak")
 
@@ -35,9 +37,10 @@ def node_search() -> None:
         if query.strip() and not len(rows):
             st.toast(f"No node's name or id contains “{plain(query)}”.")
 
-    st.text_input(
-        "Find a node", key="search", on_change=find, placeholder="Name or id", icon=":material/search:"
-    )
+    # In a form, Enter searches even if the text has not changed.
+    with st.form("find", border=False):
+        st.text_input("Find a node", key="search", placeholder="Name or id", icon=":material/search:")
+        st.form_submit_button("Search", on_click=find, key="submit-search")
 
 
 def side_panel(graph: Graph, embedding: Embedding | None, colouring: Colouring) -> None:
@@ -56,13 +59,17 @@ def side_panel(graph: Graph, embedding: Embedding | None, colouring: Colouring) 
 def selection_table(graph: Graph, rows: np.ndarray, colouring: Colouring) -> None:
     extra = {} if colouring.title in graph.nodes else {colouring.title.lower(): colouring.captions}
     table = node_table(graph, np.sort(rows), **extra)
-    st.dataframe(table, hide_index=True, height=min(330, 35 * len(table) + 36))
+    st.dataframe(table[:MAX_TABLE_ROWS], hide_index=True, height=min(330, 35 * len(table) + 36))
+    if len(table) > MAX_TABLE_ROWS:
+        small_print([f"The first {MAX_TABLE_ROWS:,} are shown. The downloads have all."])
     table_downloads(table, "nodes")
 
 
-def _heading(title: str, detail: str = "") -> None:
+def _heading(title: str, detail: str = "", row: int | None = None) -> None:
     with st.container(horizontal=True, vertical_alignment="top", wrap=False):
         heading(title, detail)
+        if row is not None:
+            pin_button(session.current().graph, row)
         st.button(
             "Clear", on_click=session.current().select, args=[[]], type="tertiary", icon=":material/close:"
         )
@@ -72,11 +79,14 @@ def _node(graph: Graph, row: int, embedding: Embedding | None, colouring: Colour
     name, node = graph.names[row], graph.ids[row]
     details = [
         f"id {node}" if name != node else "",
-        colouring.describe(colouring.captions[row]),
+        "" if colouring.title in graph.nodes else colouring.describe(colouring.captions[row]),
         pluralise(graph.degrees[row], "neighbour"),
     ]
-    _heading(name, " · ".join(filter(None, details)))
+    _heading(name, " · ".join(filter(None, details)), row)
     _other_matches(graph, row)
+    if columns := node_columns(graph, row):
+        cells = "".join(f"<dt>{escape(title)}</dt><dd>{escape(text)}</dd>" for title, text in columns.items())
+        st.html(f'<dl class="node-columns" tabindex="0">{cells}</dl>')
     views = {
         "Nearest": lambda: _nearest(graph, row, embedding, colouring),
         "Surroundings": lambda: _ego_network(graph, row, colouring),
@@ -89,39 +99,49 @@ def _node(graph: Graph, row: int, embedding: Embedding | None, colouring: Colour
 
 def _other_matches(graph: Graph, row: int) -> None:
     here = session.current()
-    matches = here.highlight.rows.tolist()
-    if row in matches:
+    matches = here.highlight.rows
+    if row in (listed := matches[:MAX_MATCHES].tolist()):
         binding = widget_state("match", row, lambda chosen: here.select(matches, chosen))
-        index, label = matches.index(binding.pop("value")), f"{len(matches)} matches"
+        cut = f", of which the {MAX_MATCHES} best connected are listed" if len(matches) > MAX_MATCHES else ""
+        index, label = listed.index(binding.pop("value")), f"{len(matches):,} matches{cut}"
         st.selectbox(
-            label, matches, index, lambda each: f"{graph.names[each]} (id {graph.ids[each]})", **binding
+            label, listed, index, lambda each: f"{graph.names[each]} (id {graph.ids[each]})", **binding
         )
 
 
 def _nearest(graph: Graph, row: int, embedding: Embedding | None, colouring: Colouring) -> None:
+    linked, nearest = graph.neighbours(row), np.empty(0, int)
+    similarities = np.full(graph.n_nodes, np.nan)
     if embedding is None:
-        return small_print(["The vectors are still being learned."])
-    if embedding.uninformative[row]:
-        return small_print(["The method had no information on this node, so its vector is uninformative."])
-    similarities = embedding.similarities(row)
-    nearest = graph.ids.get_indexer(embedding.similar(graph.ids[row], MAX_LISTED)["id"])
-    linked = graph.neighbours(row)
-    ranked = linked[np.argsort(-similarities[linked], kind="stable")][:MAX_LISTED]
+        note = "The vectors are still being learned."
+    elif embedding.uninformative[row]:
+        note = "The method had no information on this node, so its vector is uninformative."
+    else:
+        similarities = np.where(embedding.uninformative, np.nan, embedding.similarities(row))
+        nearest = graph.ids.get_indexer(embedding.similar(graph.ids[row], MAX_NEAREST)["id"])
+        note = f"Each number is a {embedding.space.measure}. Names in bold are in both lists."
+    ranked = linked[np.argsort(-similarities[linked], kind="stable")][:MAX_NEIGHBOURS]
+    in_both = set(np.intersect1d(linked, nearest).tolist())
 
     def item(other: int, colour: str) -> str:
-        name, both = escape(graph.names[other]), "both" if other in linked and other in nearest else ""
+        name, both = escape(graph.names[other]), "both" if other in in_both else ""
         dot = f'<i style="background: {colour}"></i>'
-        number = "" if embedding.uninformative[other] else f"{similarities[other]:.2f}"
+        number = "" if np.isnan(similarities[other]) else f"{similarities[other]:.2f}"
         return f'<li class="{both}" title="{name}">{dot}<span>{name}</span>{number}</li>'
 
     def column(title: str, rows: np.ndarray) -> str:
-        return f"<div><h6>{title}</h6><ol>{''.join(map(item, rows, colouring.colours_of(rows)))}</ol></div>"
+        items = "".join(map(item, rows, colouring.colours_of(rows)))
+        return f'<div><h6>{title}</h6><ol tabindex="0">{items}</ol></div>'
 
-    shown = f" ({MAX_LISTED} of {len(linked):,})" if len(linked) > MAX_LISTED else ""
-    columns = column("Nearest vectors", nearest) + column(f"Graph neighbours{shown}", ranked)
+    columns = column("Nearest vectors", nearest) + column(f"Graph neighbours ({len(linked):,})", ranked)
     st.html(f'<div class="nearest">{columns}</div>')
-    legend = f"Each number is a {embedding.space.measure}. Names in bold are in both lists."
-    return small_print(["Graph neighbours share an edge with it.", legend])
+    cut = f"The first {MAX_NEIGHBOURS:,} neighbours are listed. Select them for a table of all."
+    small_print(["Graph neighbours share an edge with it.", note, cut if len(linked) > len(ranked) else ""])
+    if len(linked):
+        select = session.current().select
+        st.button(
+            "Select with its neighbours", on_click=select, args=[np.append(linked, row)], type="tertiary"
+        )
 
 
 def _ego_network(graph: Graph, row: int, colouring: Colouring) -> None:

@@ -7,7 +7,11 @@ import streamlit as st
 from embedlab.figures.style import Figure, to_json
 from embedlab.ui.server.assets import LIBRARY, read_static
 
-_HTML, _SCRIPT = read_static("plot.html"), read_static("plotly_internals.js", "picks.js", "plot.js")
+_MAP = ("arrays", "view", "traces", "underlay", "names", "overlay", "legend", "pointer", "still", "map")
+_HTML = read_static("plot.html")
+_SCRIPT = read_static(
+    "plotly_internals.js", "picks.js", *(f"map/{name}.js" for name in _MAP), "save.js", "plot.js"
+)
 
 
 def plot(

@@ -1,55 +1,81 @@
 """Drawing a scene, and learning what the user has done to it in the browser."""
 
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import streamlit as st
 
-from embedlab.figures.maps import Box, Scene, View, map_figure
+from embedlab.figures.maps import Box, Scene, View
+from embedlab.figures.maps.browser_figure import browser_figure
+from embedlab.figures.maps.packing import Packed
+from embedlab.figures.style import Figure
+from embedlab.ui.server.shared_arrays import share
 from embedlab.ui.state import session
 from embedlab.ui.widgets.plot import plot
 
-_SHOWN = "scene on screen"
+_SHOWN, _HELD = "scene on screen", "arrays of the map"
 
 
 def shown_scene() -> Scene | None:
-    """The map that this tab drew last, with the zoom and the hidden classes that the browser has reported.
+    """The map that this tab drew last in Explore or Compare, with its zoom and its hidden classes.
 
-    The browser reports when the pointer or the focus leaves the map, so before any button can be pressed.
+    The browser reports the zoom when the pointer or the focus leaves the map, so before a button is pressed.
     """
     return st.session_state.get(_SHOWN)
 
 
 def show_scene(scene: Scene, height: str, selects: bool = True) -> None:
-    """Draw `scene` as the user left it. If it `selects`, picks change the session's selection."""
-    here = session.current()
-    scene = st.session_state[_SHOWN] = replace(scene, view=_carried_over(shown_scene(), scene))
-
-    def pick(how: str, values: list[int]) -> None:
-        if how in ("zoom", "hide"):
-            st.session_state[_SHOWN] = _reported(st.session_state[_SHOWN], how, values)
-        elif selects:
-            here.select(*(([], values[0]) if how == "click" and values else (values, None)))
-
-    figure = map_figure(scene)
-    figure["layout"]["dragmode"] = "lasso"
+    """If it `selects`, the map is drawn as the user left it, and picks change the session's selection."""
+    if selects:
+        scene = st.session_state[_SHOWN] = replace(scene, view=_carried_over(shown_scene(), scene))
     shows = " | ".join([*(panel.title for panel in scene.panels), scene.colouring.title]).replace("\n", " ")
-    plot(figure, "map", height, pick, shows)
+    plot(
+        scene_figure(scene, "lasso" if selects else "pan"), "map", height, _picked if selects else None, shows
+    )
+
+
+def scene_figure(scene: Scene, dragmode: str | bool) -> Figure:
+    """What `plot` draws `scene` from. A page has one scene, whose arrays are served until the next."""
+    held: list[np.ndarray] = []
+
+    def shared(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {name: shared(value) for name, value in part.items()}
+        if isinstance(part, list):
+            return list(map(shared, part))
+        return share(part, held) if isinstance(part, Packed) else part
+
+    figure = shared(browser_figure(scene, dragmode))
+    st.session_state[_HELD] = held
+    return figure
 
 
 def _carried_over(before: Scene | None, scene: Scene) -> View:
     """The zoom lasts as long as the graph and its panels do, and hidden classes as long as the colouring."""
-    if before is None or before.graph.fingerprint != scene.graph.fingerprint:
+    if before is None or before.frame_key != scene.frame_key:
         return View()
-    return View(
-        before.view.zoomed if len(before.panels) == len(scene.panels) else {},
-        before.view.hidden if before.colouring.title == scene.colouring.title else frozenset(),
-    )
+    return before.view if before.colouring.title == scene.colouring.title else View(before.view.zoomed)
 
 
-def _reported(scene: Scene, how: str, values: list[int]) -> Scene:
-    """A zoom is a panel's index and box for each zoomed panel; hidden groups come by their index."""
-    if how == "zoom":
-        zoomed = {int(values[at]): Box(*values[at + 1 : at + 5]) for at in range(0, len(values), 5)}
-        return replace(scene, view=replace(scene.view, zoomed=zoomed))
-    hidden = frozenset(group.name for place, group in enumerate(scene.colouring.groups) if place in values)
-    return replace(scene, view=replace(scene.view, hidden=hidden))
+def _picked(how: str, values: list[Any]) -> None:
+    """Nodes come by row and groups by index. A zoom is the index and the box of each zoomed panel."""
+    here, scene = session.current(), st.session_state[_SHOWN]
+    match how:
+        case "click":
+            here.select([], values[0])
+        case "lasso":
+            here.select(values)
+        case "group" | "add group":
+            parts = [group.rows for place, group in enumerate(scene.colouring.groups) if place in values]
+            kept = here.highlight.rows if how == "add group" else np.empty(0, int)
+            rows = np.unique(np.concatenate([kept, *parts]))
+            here.select([] if how == "group" and np.array_equal(rows, here.highlight.rows) else rows)
+        case "zoom":
+            zoomed = {int(values[at]): Box(*values[at + 1 : at + 5]) for at in range(0, len(values), 5)}
+            st.session_state[_SHOWN] = replace(scene, view=replace(scene.view, zoomed=zoomed))
+        case "hide":
+            hidden = frozenset(
+                each.name for place, each in enumerate(scene.colouring.groups) if place in values
+            )
+            st.session_state[_SHOWN] = replace(scene, view=replace(scene.view, hidden=hidden))
