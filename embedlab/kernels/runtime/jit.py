@@ -84,6 +84,9 @@ njit_internal_fastmath: _Decorator = njit(**_FAST, **NO_RUNTIME, **NO_WRAPPERS)
 intrinsic: _Decorator = extending.intrinsic
 """numba's own, whose annotation counts the typing context as an argument of the caller."""
 
+literal_intrinsic: _Decorator = extending.intrinsic(prefer_literal=True)
+"""An intrinsic that sees the values of its constant arguments."""
+
 
 def njit_fastmath(flags: bool | set[str]) -> _Decorator:
     """A `njit_kernel` with these of LLVM's fast-math flags, or all of them."""

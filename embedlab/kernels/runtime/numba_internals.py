@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import caching, cgutils, config
+from numba.core import caching, cgutils, codegen, config
 
 NO_RUNTIME: dict[str, Any] = {"_nrt": False}
 """Options for code that cannot allocate, and so need not count references to arrays.
@@ -26,6 +26,12 @@ NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": T
 def set_cache_folder(folder: str) -> None:
     """Cache there the functions that are decorated from now on, in this process and its children."""
     config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = folder  # type: ignore[attr-defined]
+
+
+def target_features() -> list[str]:
+    """The processor features that numba compiles for, such as "+avx2". They are part of its cache's key."""
+    chosen = config.CPU_FEATURES  # type: ignore[attr-defined]
+    return (codegen.get_host_cpu_features() if chosen is None else chosen).split(",")
 
 
 def _checking_bounds() -> bool:

@@ -69,9 +69,9 @@ class Trainer:
         """Train on fresh draws, and return an estimate of the loss of a pair."""
         tiles, losses = self.draw(samples), np.zeros(2)
         shared = tiles.shape[1] - 2 * TILE
-        tile = new_tile(0, shared)
+        tile = new_tile(0, shared, self.table.shape[1])
         weights = tile.weights.reshape(-1, TILE)
-        weights[:TILE], weights[TILE:] = np.eye(TILE), -self.negatives / shared
+        weights[:TILE], weights[TILE : TILE + shared] = np.eye(TILE), -self.negatives / shared
         _learn(self.table, tile, tiles, (first_rate, last_rate), len(self.sources), losses)
         return float(losses[0] / losses[1])
 

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint32, uint64
+from numba import intp, uint64
 
 from embedlab.kernels.runtime import work_queue
-from embedlab.kernels.runtime.jit import njit_internal, njit_noalloc
+from embedlab.kernels.runtime.jit import njit_inline, njit_internal, njit_noalloc
 from embedlab.kernels.runtime.rng import draw, uniform
-from embedlab.kernels.runtime.simd import WIDTH, fma, load, prefetch_row, splat, store
+from embedlab.kernels.runtime.simd import LINE, fma, load_lanes, prefetch_row, splat_lanes, store
 from embedlab.kernels.skipgram.schedule import NONE, Layout, Plan
 from embedlab.kernels.skipgram.sgd_step import (
     TILE,
@@ -79,8 +79,8 @@ def _copy(model: SkipGramModel, first_slot: int, origins: np.ndarray, start: int
         if len(model.token_types.of_row):
             model.token_types.of_row[first_slot + slot] = model.token_types.of_row[origins[slot]]
         source, copy = origins[slot] * stride, (first_slot + slot) * stride
-        for k in range(0, model.width, WIDTH):
-            store(table, copy + k, load(table, source + k))
+        for k in range(0, model.width, LINE):
+            store(table, copy + k, load_lanes(table, source + k, LINE))
 
 
 @njit_internal
@@ -89,7 +89,7 @@ def _train_shard(
 ) -> None:
     table, width, stride, rate = model.table, model.width, model.table.shape[1], work.rates[batch]
     span = layout.walks_per_shard * layout.length
-    pool, used = rows[2 * span :], 0
+    pool, used, turn = rows[2 * span :], 0, 0
     substeps = 1 + int(rate * model.substep_factor)
     u = uniform(draw(work.key, batch), 0)
     for start in range(0, span, layout.length):
@@ -105,8 +105,9 @@ def _train_shard(
                 tile.upcoming[TILE + centre] = rows[2 * min(position + model.window, span - 1) + 1] * stride
             for substep in range(substeps):
                 for target in range(contexts, count):
-                    tile.targets[uint64(target)] = pool[uint32(used) % uint32(len(pool))] * stride
-                    used += 1
+                    tile.targets[uint64(target)] = pool[uint64(turn)] * stride
+                    turn = turn + 1 if turn + 1 < len(pool) else 0
+                used += count - contexts
                 if len(model.token_types.of_row):
                     weigh_by_type(model.token_types, tile, contexts, count, stride, model.negatives)
                 # Negatives need fetching only until the pool has gone round once.
@@ -120,29 +121,32 @@ def _train_shard(
                 descend(tile, count, table, width, 2 * TILE + fresh)
 
 
-@njit_internal
+@njit_inline
 def _set_tile(model: SkipGramModel, tile: Tile, walk: np.ndarray, length: int, first: int) -> tuple[int, int]:
     """Set the centres, the contexts and all weights. Returns the numbers of contexts and of targets."""
     window, stride = model.window, model.table.shape[1]
-    for pair in range(0, len(tile.weights), WIDTH):
-        store(tile.weights, pair, splat(0))
-    contexts = 0
+    for pair in range(0, len(tile.weights), LINE):
+        store(tile.weights, pair, splat_lanes(0, LINE))
+    contexts = intp(0)
     for position in range(max(first - window, 0), min(first + TILE + window, length)):
-        gap = position - first + len(model.window_weights) // 2
+        gap = first - position + len(model.window_weights) // 2
         contexts = add_context(
             tile, contexts, walk[uint64(2 * position + 1)], stride, model.window_weights, gap
         )
     count = (contexts + model.shared + 1) // 2 * 2
+    negative = tile.weights[contexts * TILE :]
     for centre in range(TILE):
         position = first + centre
-        tile.centres[centre] = walk[2 * min(position, length - 1)] * stride
+        tile.centres[centre] = walk[uint64(2 * min(position, length - 1))] * stride
         if position < length:
             pairs = _side_weight(position, window) + _side_weight(length - 1 - position, window)
-            weight, start = -pairs * model.negatives / (count - contexts), contexts
+            negative[centre] = -pairs * model.negatives / (count - contexts)
         else:
-            weight, start = 0.0, 0
-        for target in range(start, count):
-            tile.weights[uint64(target * TILE + centre)] = weight
+            for target in range(contexts):
+                tile.weights[uint64(target * TILE + centre)] = 0
+    weights = load_lanes(negative, 0, TILE)
+    for target in range(contexts + 1, count):
+        store(tile.weights, target * TILE, weights)
     return contexts, count
 
 
@@ -164,10 +168,10 @@ def _merge(model: SkipGramModel, first_slot: int, plan: Plan, batch: int, start:
             prefetch_row(table, first_slot + slot, model.width, False)
             slot = earlier[slot]
         last = merges[index]
-        row, kept = origins[last] * stride, splat(plan.damping[batch, index])
-        for k in range(0, model.width, WIDTH):
-            old, change, slot = load(table, row + k), splat(0), last
+        row, kept = origins[last] * stride, splat_lanes(plan.damping[batch, index], LINE)
+        for k in range(0, model.width, LINE):
+            old, change, slot = load_lanes(table, row + k, LINE), splat_lanes(0, LINE), last
             while slot != NONE:
-                change = change + (load(table, (first_slot + slot) * stride + k) - old)
+                change = change + (load_lanes(table, (first_slot + slot) * stride + k, LINE) - old)
                 slot = earlier[uint64(slot)]
             store(table, row + k, fma(kept, change, old))

@@ -66,7 +66,7 @@ def train(
         token_types=token_types,
     )
     vectors, noise_table = model.table[: layout.n_rows : 2, :dim], alias_table(noise)
-    tiles = [new_tile(window, shared) for _ in range(min(thread_count(), layout.shards))]
+    tiles = [new_tile(window, shared, model.width) for _ in range(min(thread_count(), layout.shards))]
 
     batch = layout.shards * layout.walks_per_shard
     products = batch * corpus.length * len(tiles[0].targets) * model.width

@@ -12,7 +12,13 @@ from numba.core import caching, config, event
 from embedlab import source_code
 from embedlab.kernels.runtime import numba_internals
 from embedlab.kernels.runtime.jit import intrinsic
-from embedlab.kernels.runtime.numba_internals import NO_RUNTIME, NO_WRAPPERS, element_pointer, enable_cache
+from embedlab.kernels.runtime.numba_internals import (
+    NO_RUNTIME,
+    NO_WRAPPERS,
+    element_pointer,
+    enable_cache,
+    target_features,
+)
 
 
 def increment(number):
@@ -31,6 +37,10 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(config, "CACHE_DIR", config.CACHE_DIR)
     numba_internals.set_cache_folder(str(tmp_path))
     return tmp_path
+
+
+def test_the_target_features_are_those_that_numba_compiles_for():
+    assert target_features() == njit(increment).targetctx.codegen().magic_tuple()[2].split(",")
 
 
 def test_no_other_module_uses_private_interfaces():

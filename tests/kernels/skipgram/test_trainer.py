@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import threading
 
 import networkx as nx
@@ -6,6 +9,8 @@ import pytest
 from numba import njit
 from scipy.special import expit
 
+import embedlab as el
+from embedlab.kernels.runtime.numba_internals import target_features
 from embedlab.kernels.runtime.rng import alias_table
 from embedlab.kernels.runtime.threads import using_threads
 from embedlab.kernels.runtime.work_queue import close, take
@@ -49,7 +54,9 @@ def trained_tables(monkeypatch, corpus, contexts=None, **settings):
     return [table[role::2] for table in tables for role in (0, 1)]
 
 
-@pytest.mark.parametrize(("dim", "window", "length"), [(2, 1, 2), (100, 3, 23), (16, 30, 41), (128, 10, 80)])
+@pytest.mark.parametrize(
+    ("dim", "window", "length"), [(2, 1, 2), (56, 2, 9), (100, 3, 23), (16, 30, 41), (128, 10, 80)]
+)
 def test_one_small_step_is_the_gradient_of_every_pair(monkeypatch, dim, window, length):
     """Negatives are drawn only from a last token, so the whole step can be written down."""
     random = np.random.default_rng(0)
@@ -94,6 +101,19 @@ def test_the_first_loss_counts_every_negative(negatives):
 def test_tiny_graphs_and_hubs_do_not_overshoot(network, settings):
     vectors = trainer.train(corpus_of(network), **DEFAULTS | settings)
     assert np.linalg.norm(vectors, axis=1).max() < 4
+
+
+@pytest.mark.slow
+def test_the_bytes_are_the_same_without_avx512(tmp_path):
+    """56 columns take a block of each size. Without AVX-512 in the processor, both runs use blocks of 8."""
+    program = (
+        "import sys, embedlab as el; from embedlab.kernels.runtime.simd import AVX512; assert not AVX512; "
+        "sys.stdout.buffer.write(el.embed(el.load_dataset('karate'), 'deepwalk', dim=56).vectors.tobytes())"
+    )
+    features = ",".join(each.replace("+avx512", "-avx512") for each in target_features())
+    environment = os.environ | {"NUMBA_CPU_FEATURES": features, "EMBEDLAB_HOME": str(tmp_path)}
+    narrow = subprocess.check_output([sys.executable, "-c", program], env=environment)
+    assert narrow == el.embed(el.load_dataset("karate"), "deepwalk", dim=56, cache=False).vectors.tobytes()
 
 
 def test_a_thread_that_fails_in_a_task_leaves_no_other_waiting(monkeypatch):
