@@ -1,7 +1,7 @@
 """The base class of embedding methods, the context of one fit, and a method's entry in the guide."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -18,6 +18,12 @@ from embedlab.methods.parameters import DIM, shared
 from embedlab.params import Settings, Value
 from embedlab.progress import SILENT, Progress, ProgressWrapper
 from embedlab.spaces import COSINE, Space
+
+EmbedBase = Callable[["Method", Graph, int, Progress], Embedding]
+
+
+def _embed_afresh(method: "Method", graph: Graph, seed: int, progress: Progress) -> Embedding:
+    return method.embed(graph, seed, progress)
 
 
 @dataclass
@@ -43,6 +49,8 @@ class Fitting(ProgressWrapper):
     informed : numpy.ndarray or None
         A mask of the nodes that training reached. None means every node with edges, or with features
         that the method uses.
+    embed_base : callable
+        How a wrapper gets its base method's embedding, given that method, a graph, a seed and a listener.
 
     Examples
     --------
@@ -60,6 +68,7 @@ class Fitting(ProgressWrapper):
     losses: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     extras: dict[str, np.ndarray] = field(default_factory=dict)
     informed: np.ndarray | None = None
+    embed_base: EmbedBase = _embed_afresh
 
     def loss(self, curve: str, value: float) -> None:
         """Add `value` to the loss curve named `curve`, and report it to the listener."""
@@ -107,6 +116,15 @@ def with_features(graph: Graph) -> np.ndarray:
     if graph.features is None:
         return np.zeros(graph.n_nodes, bool)
     return graph.features.count_nonzero(axis=1) > 0
+
+
+def coverage_notes(graph: Graph, uninformative: np.ndarray) -> list[str]:
+    """How many nodes were left without an informative vector."""
+    counts = {
+        "Isolated nodes, whose vectors say nothing": uninformative[graph.degrees == 0].sum(),
+        "Linked nodes of which these settings learned nothing": uninformative[graph.degrees > 0].sum(),
+    }
+    return [f"{kind}: {count:,}." for kind, count in counts.items() if count]
 
 
 class Method(Settings):
@@ -239,6 +257,11 @@ class Method(Settings):
         return None
 
     @property
+    def equivalent(self) -> "Method":
+        """A simpler method that gives exactly these results, which the two then share; or else this one."""
+        return self
+
+    @property
     def precomputed(self) -> bool:
         """True for vectors or a matrix made elsewhere, from which nothing can be held out."""
         return False
@@ -315,12 +338,17 @@ class Method(Settings):
                 informed |= with_features(graph)
         return informed & vectors.any(axis=1)
 
+    def direction_notes(self, graph: Graph) -> list[str]:
+        """The note with which `embed` opens, if the graph's direction is lost on these settings."""
+        return ["The direction of edges is ignored."] if graph.directed and not self.follows_direction else []
+
     def embed(
         self,
         graph: Graph,
         seed: int = 0,
         progress: Progress = SILENT,
         model: Mapping[str, np.ndarray] | None = None,
+        embed_base: EmbedBase = _embed_afresh,
     ) -> Embedding:
         """Learn the vectors or, given a trained `model`, apply it. Nothing is cached.
 
@@ -334,6 +362,8 @@ class Method(Settings):
             A listener for progress, previews and losses.
         model : mapping of str to numpy.ndarray, optional
             A trained model of an inductive method, for `apply`.
+        embed_base : callable, optional
+            Gives a wrapper the embedding of its base method, such as from a cache.
 
         Returns
         -------
@@ -347,9 +377,7 @@ class Method(Settings):
         """
         if obstacle := self.obstacle(graph):
             raise EmbedlabError(obstacle)
-        fitting = Fitting(seed, progress)
-        if graph.directed and not self.follows_direction:
-            fitting.notes.append("The direction of edges is ignored.")
+        fitting = Fitting(seed, progress, self.direction_notes(graph), embed_base=embed_base)
         with using_threads():
             result = self.fit(graph, fitting) if model is None else self.apply(model, graph, fitting)
         vectors = np.ascontiguousarray(result, np.float32)
@@ -358,10 +386,7 @@ class Method(Settings):
         progress.update(1, "Done")
 
         uninformative = ~self.informed(graph, vectors, fitting)
-        if isolated := int(uninformative[graph.degrees == 0].sum()):
-            fitting.notes.append(f"Isolated nodes, whose vectors say nothing: {isolated:,}.")
-        if missed := int(uninformative[graph.degrees > 0].sum()):
-            fitting.notes.append(f"Linked nodes of which these settings learned nothing: {missed:,}.")
+        fitting.notes += coverage_notes(graph, uninformative)
         losses = {curve: np.array(values, np.float32) for curve, values in fitting.losses.items()}
         return Embedding(
             graph.ids, vectors, uninformative, tuple(fitting.notes), losses, fitting.extras, self.space

@@ -33,7 +33,12 @@ class Imported(Method):
         return None
 
     def embed(
-        self, graph: Graph, seed: int = 0, progress: Progress = SILENT, model: object = None
+        self,
+        graph: Graph,
+        seed: int = 0,
+        progress: Progress = SILENT,
+        model: object = None,
+        embed_base: object = None,
     ) -> Embedding:
         return Embedding(graph.ids, *align_vectors(self.frame, graph))
 

@@ -11,9 +11,8 @@ from embedlab.methods.base import Method
 from embedlab.params import Param, as_text
 from embedlab.progress import SILENT, Progress
 from embedlab.runs import result_cache
-from embedlab.runs.execution.memory_budget import reserving
+from embedlab.runs.fitting import timed_embedding
 from embedlab.runs.result_cache import Record
-from embedlab.runs.timing import timed
 
 SEED = Param(0, "The same seed gives the same vectors; others show the spread.", high=2**32 - 1, name="seed")
 
@@ -44,9 +43,16 @@ class Run:
         saved = self.saved.get(self.fingerprint)
         return result_cache.key_of(self.fingerprint, saved and saved.arrays["vectors"])
 
+    @cached_property
+    def result_key(self) -> str:
+        """The key of what is computed, which runs of equivalent methods share."""
+        if self.fingerprint in self.saved or (method := self.method.equivalent) is self.method:
+            return self.key
+        return Run(self.graph, method, self.seed).key
+
     @property
     def is_ready(self) -> bool:
-        return self.fingerprint in self.saved or result_cache.has(self.key)
+        return self.fingerprint in self.saved or result_cache.has(self.result_key)
 
     def changes(self, marked: bool = False) -> str:
         """The settings that differ from the defaults; if `marked`, without those that `uses` implies."""
@@ -84,7 +90,9 @@ class Run:
         return replace(self, method=self.method.varied(values))
 
     def record(self, progress: Progress = SILENT) -> Record:
-        return self.saved.get(self.fingerprint) or result_cache.cached(self.key, self._compute, progress)
+        return self.saved.get(self.fingerprint) or result_cache.cached(
+            self.result_key, self._compute, progress
+        )
 
     def embedding(self, progress: Progress = SILENT) -> Embedding:
         record = self.record(progress)
@@ -100,8 +108,7 @@ class Run:
         )
 
     def _compute(self, progress: Progress) -> Record:
-        with reserving(self.method.memory(self.graph), progress):
-            embedding, seconds = timed(lambda: self.method.embed(self.graph, self.seed, progress))
+        embedding, seconds = timed_embedding(self.method, self.graph, self.seed, progress, _base_embedding)
         arrays = {
             "vectors": embedding.vectors,
             "uninformative": embedding.uninformative,
@@ -109,3 +116,8 @@ class Run:
             **{f"extra/{name}": array for name, array in embedding.extras.items()},
         }
         return Record(arrays, {"notes": embedding.notes, "seconds": seconds})
+
+
+def _base_embedding(method: Method, graph: Graph, seed: int, progress: Progress) -> Embedding:
+    """Never from a workspace file, since the wrapper's result goes to the shared cache."""
+    return Run(graph, method, seed).embedding(progress)

@@ -4,8 +4,9 @@ from typing import ClassVar
 
 from embedlab.graph import Graph
 from embedlab.kernels.walks.random_walks import Walker
-from embedlab.methods.base import Guide
+from embedlab.methods.base import Guide, Method
 from embedlab.methods.walk.base import WalkMethod
+from embedlab.methods.walk.deepwalk import DeepWalk
 from embedlab.params import param
 
 BIASES = (0.1, 0.25, 0.5, 1, 2, 4, 10)
@@ -53,6 +54,12 @@ class Node2Vec(WalkMethod):
         stops=BIASES,
         main=True,
     )
+
+    @property
+    def equivalent(self) -> Method:
+        if type(self) is Node2Vec and self.p == self.q == 1:
+            return DeepWalk.of({name: getattr(self, name) for name in DeepWalk.params()})
+        return self
 
     def walker(self, graph: Graph) -> Walker:
         return Walker.on(self.edges(graph), p=self.p, q=self.q)

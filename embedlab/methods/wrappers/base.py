@@ -11,7 +11,7 @@ from embedlab.embedding import under
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.methods import method_class, registry
-from embedlab.methods.base import Fitting, Method
+from embedlab.methods.base import Fitting, Method, coverage_notes
 from embedlab.methods.previews import NodePreviews
 from embedlab.params import Param, Value, param
 from embedlab.progress import Progress
@@ -119,12 +119,14 @@ class Wrapper(Method):
             raise EmbedlabError(
                 f"{self.title} cannot use {self.inner.title} on the graph it made. {obstacle}"
             )
-        inside = Fitting(fitting.seed, NodePreviews(progress, refine), fitting.notes)
-        vectors = np.ascontiguousarray(self.inner.fit(graph, inside), np.float32)
+        base = fitting.embed_base(self.inner, graph, fitting.seed, NodePreviews(progress, refine))
+        # `embed` says these again, of the caller's graph.
+        general = self.inner.direction_notes(graph) + coverage_notes(graph, base.uninformative)
+        fitting.notes += [note for note in base.notes if note not in general]
+        fitting.losses |= {curve: values.tolist() for curve, values in base.losses.items()}
         # Refining is averaging, so it also tells which nodes get a share of an informative vector.
-        informed = self.inner.informed(graph, vectors, inside)
-        fitting.informed = refine(informed.astype(np.float32)[:, None])[:, 0] > 0
+        fitting.informed = refine((~base.uninformative).astype(np.float32)[:, None])[:, 0] > 0
         # The base's model is left behind: it would embed new nodes without the refinement.
-        for name, each in under("colour", inside.extras).items():
+        for name, each in under("colour", base.extras).items():
             fitting.extras[f"colour/{name}"] = each[rows]
-        return refine(vectors)
+        return refine(base.vectors)

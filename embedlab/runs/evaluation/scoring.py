@@ -74,7 +74,7 @@ def evaluate_split(
 
 
 def split_key(candidate: Run | Baseline, task: Task, split: Split) -> str:
-    candidate_key = candidate.on(split.visible).key if isinstance(candidate, Run) else candidate.name
+    candidate_key = candidate.on(split.visible).result_key if isinstance(candidate, Run) else candidate.name
     protocol = {name: value for name, value in task.values().items() if name != "splits"}
     return result_cache.key_of("score", candidate_key, task.name, protocol, split.fingerprint)
 
