@@ -8,17 +8,28 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numba import intp, uint64
 from scipy import sparse
 
-from embedlab.kernels.runtime.jit import njit_internal, njit_noalloc
+from embedlab.kernels.models.gini_split import (
+    COLUMNS,
+    LEVELS,
+    Node,
+    best_split,
+    group_by_class,
+    new_node,
+    search_cost,
+)
+from embedlab.kernels.runtime.jit import njit_inline, njit_internal, njit_noalloc
 from embedlab.kernels.runtime.rng import draw, new_key
 from embedlab.kernels.runtime.threads import parallel_map
 
-LEVELS = 256
 ABSENT = LEVELS - 1
 # Below this many rows, an insertion sort beats clearing and summing a count for every level.
 INSERTION_SORT_ROWS = 24
 MAX_SPARSE_DENSITY = 0.03
+SORTING_COST = 4
+"""Roughly the nanoseconds for each row and column of a search that sorts."""
 
 
 class Columns(NamedTuple):
@@ -60,9 +71,20 @@ def _quantised(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndar
     distinct = np.unique(train).astype(np.float64)
     count = min(len(distinct), LEVELS)
     bounds = np.arange(count + 1) * len(distinct) // count
-    steps = (distinct[bounds[1:-1] - 1] + distinct[bounds[1:-1]]) / 2
-    levels = np.searchsorted(steps, np.concatenate([train, test])).astype(np.uint8)
+    steps, levels = np.full(LEVELS, np.inf), np.empty(len(train) + len(test), np.uint8)
+    steps[: count - 1] = (distinct[bounds[1:-1] - 1] + distinct[bounds[1:-1]]) / 2
+    _count_below(steps, np.concatenate([train, test], dtype=np.float64), levels)
     return levels, distinct[(bounds[:-1] + bounds[1:]) // 2]
+
+
+@njit_noalloc
+def _count_below(steps: np.ndarray, values: np.ndarray, levels: np.ndarray) -> None:
+    """`np.searchsorted` without its branches, which the processor cannot predict."""
+    for place in range(len(values)):
+        level = 0
+        for half in (128, 64, 32, 16, 8, 4, 2, 1):
+            level += half * (steps[uint64(level + half - 1)] < values[place])
+        levels[place] = level
 
 
 def _quantised_entries(table: sparse.csc_array, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -96,11 +118,12 @@ def tree_votes(
         *np.empty((2, len(sample) + 1), np.uint32),
         np.empty(LEVELS + 1, np.uint32),
         np.zeros(total, np.uint32),
-        *np.empty((2, classes), np.int64),
+        *np.empty((3, classes), np.int64),
     )
     stack, candidates = np.empty((len(sample) + 1, 4), np.int64), np.arange(width)
     queries, key = np.arange(train, total, dtype=np.uint32), new_key(random)
-    _grow(columns, (indptr, labels, weights), sample, queries, votes, key, candidates, stack, scratch)
+    node = new_node(len(labels) + train, classes)
+    _grow(columns, (indptr, labels, weights), sample, queries, votes, key, candidates, stack, scratch, node)
     return votes
 
 
@@ -115,46 +138,54 @@ def _grow(
     candidates: np.ndarray,
     stack: np.ndarray,
     scratch: tuple,
+    node: Node,
 ) -> None:
     indptr, labels, weights = train
-    ordered, present, counts, node_of, totals, left = scratch
+    node_of, totals, members = scratch[3], scratch[4], scratch[6]
     is_sparse, nodes = len(columns.indptr) > 0, 0
-    max_features, draws = max(int(np.sqrt(len(candidates))), 1), 0
+    max_features, draws = max(int(np.sqrt(len(candidates))), 1), intp(0)
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = 0, len(sample), 0, len(queries)
     depth = 1
     while depth:
         depth -= 1
         start, stop, first, last = stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3]
-        rows, size, impure = sample[start:stop], 0, False
-        totals[:] = 0
+        # From a plain 0, numba would compile each callee once more, for that constant.
+        rows, size, impure = sample[start:stop], intp(0), False
+        totals[:], members[:] = 0, 0
         nodes += 1
         for row in rows:
             node_of[row] = nodes
             size += weights[row]
             for entry in range(indptr[row], indptr[row + 1]):
-                totals[labels[entry]] += weights[row]
-        for total in totals:
-            impure |= 0 < total < size
+                totals[labels[uint64(entry)]] += weights[row]
+                members[labels[uint64(entry)]] += 1
+        classes = entries = intp(0)
+        for label in range(len(totals)):
+            impure |= 0 < totals[label] < size
+            classes, entries = classes + (totals[label] > 0), entries + members[label]
 
-        best, column, gap = -1.0, -1, (0, 0)
-        for tried in range(len(candidates) if impure else 0):
-            if tried >= max_features and column >= 0:
-                break
-            draws += 1
-            swap = tried + draw(key, draws) % (len(candidates) - tried)
-            candidates[tried], candidates[swap] = candidates[swap], candidates[tried]
-            values, listed = columns.levels[0 if is_sparse else candidates[tried]], rows
-            if is_sparse:
-                listed = present[: _gather(columns, candidates[tried], rows, node_of, present)]
-            purity, between = -1.0, (0, 0)
-            if len(listed) > 1:
-                _sort(listed, values, ordered, counts)
-                purity, between = _best_split(ordered[: len(listed)], values, train, size, totals, left)
-            if is_sparse:
-                for row in listed:
-                    values[row] = ABSENT
-            if purity > best:
-                best, column, gap = purity, candidates[tried], between
+        # Sorting wins with few columns or very many classes, and visits only a sparse column's entries.
+        batch = min(max_features, COLUMNS)
+        cheaper = search_cost(len(rows), entries, classes, batch) < SORTING_COST * entries * batch
+        groups = (
+            group_by_class(node, rows, train, totals, members) if impure and cheaper and not is_sparse else 0
+        )
+        best, column, gap, tried = -1.0, intp(-1), (0, 0), 0
+        while impure and tried < len(candidates) and (tried < max_features or column < 0):
+            count = min(max_features - tried, COLUMNS) if groups and tried < max_features else 1
+            for place in range(tried, tried + count):
+                draws += 1
+                swap = place + draw(key, draws) % (len(candidates) - place)
+                candidates[place], candidates[swap] = candidates[swap], candidates[place]
+            if groups:
+                found = best_split(
+                    node, (classes, groups, size), rows, columns.levels, candidates[tried : tried + count]
+                )
+            else:
+                found = _split_by_sorting(columns, candidates[tried], rows, train, size, scratch)
+            if found[0] > best:
+                best, column, gap = found
+            tried += count
 
         if column < 0:
             for row in queries[first:last]:
@@ -166,10 +197,30 @@ def _grow(
         middle = start + _partition(rows, values, threshold)
         query_middle = first + _partition(queries[first:last], values, threshold)
         _scatter(columns, column, False)
-        for node in ((start, middle, first, query_middle), (middle, stop, query_middle, last)):
-            if node[2] < node[3]:
-                stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3] = node
+        for child in ((start, middle, first, query_middle), (middle, stop, query_middle, last)):
+            if child[2] < child[3]:
+                stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3] = child
                 depth += 1
+
+
+@njit_inline
+def _split_by_sorting(
+    columns: Columns, column: int, rows: np.ndarray, train: tuple, size: int, scratch: tuple
+) -> tuple[float, int, tuple[int, int]]:
+    """As `best_split`, for one column."""
+    ordered, present, counts, node_of, totals, left, _ = scratch
+    is_sparse = len(columns.indptr) > 0
+    values, listed = columns.levels[0 if is_sparse else column], rows
+    if is_sparse:
+        listed = present[: _gather(columns, column, rows, node_of, present)]
+    purity, gap = -1.0, (0, 0)
+    if len(listed) > 1:
+        _sort(listed, values, ordered, counts)
+        purity, gap = _scan_sorted(ordered[: len(listed)], values, train, size, totals, left)
+    if is_sparse:
+        for row in listed:
+            values[row] = ABSENT
+    return purity, column, gap
 
 
 @njit_internal
@@ -216,7 +267,7 @@ def _sort(rows: np.ndarray, values: np.ndarray, ordered: np.ndarray, counts: np.
 
 
 @njit_internal
-def _best_split(
+def _scan_sorted(
     ordered: np.ndarray, values: np.ndarray, train: tuple, size: int, totals: np.ndarray, left: np.ndarray
 ) -> tuple[float, tuple[int, int]]:
     """Of the split of least Gini impurity: its sum of count² / size, or -1, and the levels on either side."""
