@@ -37,7 +37,7 @@ def labels_view(run: Run) -> None:
     task = session.current().workspace.settings(Classify)
     if found := _predicted(run, task, lambda job: predict_labels(run, task, job)):
         count = found.table["label"].count()
-        with _table_beside(found, f"Labels for {pluralise(count, 'unlabelled node')}."):
+        with _table_beside(found, "predicted-labels", f"Labels for {pluralise(count, 'unlabelled node')}."):
             plot(reliability_figure(found.reliability), "reliability", f"{HEIGHT}px")
             small_print(
                 ["Confidence is the probability of being right. The diagonal is perfect calibration."]
@@ -56,7 +56,9 @@ def alike_view(run: Run) -> None:
         return
     known, _ = listed_rows(graph, text)
     if found := _predicted(run, text, lambda job: predict_alike(run, text, progress=job)):
-        with _table_beside(found, f"Ranked by similarity to {pluralise(len(known), 'known node')}."):
+        with _table_beside(
+            found, "similar-nodes", f"Ranked by similarity to {pluralise(len(known), 'known node')}."
+        ):
             top = graph.ids.get_indexer(found.table.dropna()["id"][:MAX_HIGHLIGHTED])
             caption = f"Highlighted: the known nodes, and the {len(top)} most similar."
             _map(run, np.concatenate([known, top]), caption)
@@ -74,7 +76,7 @@ def links_view(run: Run) -> None:
         run, ("links", node), lambda job: predict_links(run, LinkRanking(), node, progress=job)
     ):
         of_whom = f" of {graph.names[rows[0]]}" if len(rows) else ""
-        with _table_beside(found, f"The likeliest missing links{of_whom}."):
+        with _table_beside(found, "predicted-links", f"The likeliest missing links{of_whom}."):
             ends = graph.ids.get_indexer(
                 found.table[["source", "target"]][:MAX_HIGHLIGHTED].to_numpy().ravel()
             )
@@ -85,7 +87,7 @@ def _predicted(run: Run, question: object, work: Callable[[Progress], Prediction
     return final_result("predict", (run.key, run.graph.label_fingerprint, question), "Predicting", work)
 
 
-def _table_beside(found: Prediction, heading: str) -> AbstractContextManager[object]:
+def _table_beside(found: Prediction, name: str, heading: str) -> AbstractContextManager[object]:
     """Show a prediction with its held-out score, and return the place beside it for a picture."""
     lead(f"{heading} {found.held_out_score()}")
     small_print(found.notes)
@@ -95,7 +97,7 @@ def _table_beside(found: Prediction, heading: str) -> AbstractContextManager[obj
         bar = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
         shown = frame[:MAX_LISTED].round(3)
         st.dataframe(shown, hide_index=True, height=HEIGHT, column_config={"confidence": bar}, placeholder="")
-        table_downloads(frame, "predictions")
+        table_downloads(frame, name)
         small_print([found.protocol()])
     return right
 
