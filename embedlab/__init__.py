@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from embedlab.io import read_graph as read_graph
     from embedlab.io.readers.vectors import read_vectors as read_vectors
     from embedlab.runs.trained_model import load_model as load_model
+    from embedlab.runs.workspace.file_format import load_workspace as load_workspace
 
     __version__: str
 
@@ -39,6 +40,7 @@ _MODULES = {
     "sweep": "api",
     "train": "api",
     "load_model": "runs.trained_model",
+    "load_workspace": "runs.workspace.file_format",
     "read_vectors": "io.readers.vectors",
     "label_from_ids": "io",
     "toggle_edges": "graph",

@@ -11,6 +11,7 @@ from scipy import sparse
 from embedlab.errors import EmbedlabError, unknown
 from embedlab.hashing import digest
 from embedlab.labels import Labels, natural_order, why_not_classes
+from embedlab.leakage import leaking_features
 from embedlab.text import pluralise
 
 SIDE = "side"
@@ -141,6 +142,14 @@ class Graph:
     def n_edges(self) -> int:
         """The number of edges: distinct unordered pairs, without self-loops."""
         return int(self.undirected.nnz // 2)
+
+    @cached_property
+    def nbytes(self) -> int:
+        """About how much memory it takes."""
+        matrices = [each for each in (self.adjacency, self.features) if each is not None]
+        tables = [each for each in (self.nodes, self.edge_records) if each is not None]
+        entries = sum(each.data.nbytes + each.indices.nbytes + each.indptr.nbytes for each in matrices)
+        return entries + sum(int(each.memory_usage(deep=True).sum()) for each in tables)
 
     @cached_property
     def weighted(self) -> bool:
@@ -274,7 +283,7 @@ class Graph:
         return self.undirected.indices[indptr[row] : indptr[row + 1]]
 
     def with_label(self, column: str | None) -> "Graph":
-        """The same graph with another class column.
+        """The same graph with another class column. Features that were made of that column are dropped.
 
         Parameters
         ----------
@@ -294,7 +303,13 @@ class Graph:
         """
         if column is not None and column not in self.nodes:
             raise unknown("node column", column, self.nodes.columns)
-        return replace(self, label=column)
+        if column is None or self.features is None:
+            return replace(self, label=column)
+        if not (leaking := leaking_features(self.features, self.nodes, column)).any():
+            return replace(self, label=column)
+        kept = None if leaking.all() else self.features[:, np.flatnonzero(~leaking)]
+        note = f"Dropped {pluralise(int(leaking.sum()), 'feature')} made of '{column}', or of a copy of it."
+        return replace(self, label=column, features=kept, report=(*self.report, note))
 
     def hiding_labels(self, rows: np.ndarray) -> "Graph":
         """A copy in which some nodes are unlabelled, for training inside a split.

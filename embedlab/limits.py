@@ -12,6 +12,7 @@ GB = 10**9
 MEMORY_SHARE = 0.75
 """The rest is for the graph, Python and the system."""
 CACHE_BYTES = 4 * GB
+VISITOR_BYTES = GB // 2
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -22,6 +23,15 @@ def memory_bytes() -> float:
 
 def cache_bytes() -> float:
     return _setting("EMBEDLAB_CACHE_GB") or CACHE_BYTES
+
+
+def visitor_bytes() -> float:
+    """The memory that one visitor's files, graphs and imported vectors may take on a shared server."""
+    return _setting("EMBEDLAB_VISITOR_GB") or VISITOR_BYTES
+
+
+def megabytes(count: float) -> str:
+    return f"{count / 10**6:,.0f} MB" if count >= 10**7 else f"{count / 10**6:.2g} MB"
 
 
 def gigabytes(count: float) -> str:

@@ -25,6 +25,11 @@ def home() -> Path:
     return Path(os.environ.get("EMBEDLAB_HOME") or platformdirs.user_cache_dir("embedlab")).expanduser()
 
 
+def data_folder() -> Path:
+    """The folder of autosaved work, which must outlast a cleared cache."""
+    return Path(os.environ.get("EMBEDLAB_DATA") or platformdirs.user_data_dir("embedlab")).expanduser()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary file, the draft, that atomically replaces `path` once it is written.

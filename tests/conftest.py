@@ -8,6 +8,12 @@ SHARED = ROOT.parent / "shared"
 STORED = ROOT / "tests" / "stored"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def data_folder(tmp_path_factory):
+    """Servers that tests start must not autosave into the developer's own folder."""
+    os.environ["EMBEDLAB_DATA"] = str(tmp_path_factory.mktemp("data"))
+
+
 def pytest_itemcollected(item):
     if "browser" in item.fixturenames:
         item.add_marker("browser")

@@ -11,7 +11,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from embedlab.runs.workspace.share_link import encode, to_dict
+from embedlab.runs.workspace.share_link import Link
 from tests.server_fixture import PATIENCE_SECONDS
 
 
@@ -30,11 +30,13 @@ class SocketVisitor:
         self.socket = opening.__enter__()
         self.sliders, self.values, self.polls, self.map, self.texts = {}, {}, {}, {"shows": ""}, []
 
-    def open(self, workspace=None, page=""):
+    def open(self, workspace=None, page="", query=""):
         """Open a page, by a link to `workspace` if there is one."""
         self.page = page
-        view = workspace and to_dict(workspace) | {"selected": [], "focus": None, "anchors": []}
-        self._rerun(query_string=urlencode({"view": encode(view)}) if view else "")
+        self._rerun(
+            query_string=urlencode({"view": Link(workspace).to_text()}) if workspace else query,
+            is_history_navigation=True,
+        )
         return self
 
     def set_slider(self, label, stop):

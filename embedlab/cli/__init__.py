@@ -16,6 +16,7 @@ COMMANDS = {
     "info": "Describe a graph.",
     "methods": "List the methods and their parameters.",
     "datasets": "List the graphs that can be opened by name.",
+    "workspaces": "List the workspaces that the app has autosaved.",
     "embed": "Learn vectors and save them.",
     "evaluate": "Score methods beside baselines.",
     "compare": "Show how methods differ: by seed, with fewer labels, node by node.",

@@ -11,11 +11,11 @@ from embedlab.cli.output import ProgressBar, print_notes
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.io import ReadOptions
-from embedlab.io.archive import is_workspace
 from embedlab.io.writers.tables_and_graphs import TABLE_FORMATS, format_of
 from embedlab.params import Param
 from embedlab.runs.workspace.file_format import read_workspace
 from embedlab.runs.workspace.graph_origin import Origin
+from embedlab.runs.workspace.origin_preview import is_saved_workspace
 from embedlab.runs.workspace.state import Workspace
 
 Command = Callable[..., Any]
@@ -86,9 +86,9 @@ def workspace_from(words: Sequence[str]) -> Workspace:
     @click.command()
     @graph_argument
     def opened(origin: Origin) -> Workspace:
-        return (
-            read_workspace(origin.source) if is_workspace(origin.source) else Workspace(load(origin), origin)
-        )
+        if is_saved_workspace(origin):
+            return read_workspace(origin.source)
+        return Workspace(load(origin), origin.in_memory())
 
     return opened.main(list(words), "embedlab app", standalone_mode=False)
 

@@ -5,6 +5,8 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import replace
 from io import BytesIO
+from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -13,33 +15,63 @@ from scipy import sparse
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.io.edge_records import ENDS, merged_weights
-from embedlab.io.files import Source, Upload, open_files, parsing
+from embedlab.io.files import MAX_BYTES, Source, Upload, parsing
 
 VERSION = 2
 """The newest that can be read. Version 2 adds edge records."""
 WORKSPACE_EXTENSION = ".embedlab"
+MANIFEST = "workspace.json"
+_COMPRESSED = (".npz", ".parquet", ".zip")
 _RECORDS = "edge_records.parquet"
 _PLAIN_FIELDS = ("directed", "label", "name_column", "title")
 
 
 def is_workspace(source: Source) -> bool:
-    return str(source.name if isinstance(source, Upload) else source).lower().endswith(WORKSPACE_EXTENSION)
+    return (source if isinstance(source, Upload) else Path(source)).name.lower().endswith(WORKSPACE_EXTENSION)
 
 
 def zipped(members: Mapping[str, bytes]) -> bytes:
+    """Past the limit on unpacked size nothing is compressed, so that `read_members` accepts any size."""
+    is_small = sum(map(len, members.values())) <= MAX_BYTES
     with zipfile.ZipFile(stream := BytesIO(), "w") as archive:
         for name, data in members.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
+            compresses = is_small and not name.endswith(_COMPRESSED)
+            method = zipfile.ZIP_DEFLATED if compresses else zipfile.ZIP_STORED
+            archive.writestr(zipfile.ZipInfo(name), data, method, compresslevel=1)
     return stream.getvalue()
 
 
 def read_members(source: Source) -> dict[str, bytes]:
-    """Undo `zipped`, within the limits of any other archive."""
-    return {file.name: file.data for file in open_files(source)}
+    """Undo `zipped`, or read a folder that holds the members as files."""
+    if isinstance(source, Upload):
+        return _unzipped(source.name, BytesIO(source.data), len(source.data))
+    path = Path(source).expanduser()
+    try:
+        if path.is_dir():
+            return {file.name: file.read_bytes() for file in path.iterdir() if file.is_file()}
+        with path.open("rb") as stream:
+            return _unzipped(path.name, stream, path.stat().st_size)
+    except OSError as error:
+        raise EmbedlabError(f"Cannot open {path}: {error.strerror}. Check the path of the file.") from error
+
+
+def _unzipped(name: str, stream: IO[bytes], size: int) -> dict[str, bytes]:
+    with parsing(name, "a workspace"), zipfile.ZipFile(stream) as archive:
+        if sum(each.file_size for each in archive.infolist()) > max(size, MAX_BYTES):
+            raise ValueError(f"it unpacks to more than {MAX_BYTES / 2**20:,.0f} MB")
+        return {each.filename: archive.read(each) for each in archive.infolist()}
+
+
+def saved_graph(members: Mapping[str, bytes]) -> Graph:
+    """The graph of a workspace. Format 1 has its parts at the top; later ones name an archive of them."""
+    if "graph.json" not in members:
+        with parsing("the saved graph"):
+            name = json.loads(members[MANIFEST])["graph"]
+            members = read_members(Upload(name, members[name]))
+    return graph_from_members(members)
 
 
 def version_for(graph: Graph) -> int:
-    """The lowest version that holds the graph, so that older releases open all that they can open whole."""
     return 1 if graph.edge_records is None else 2
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from embedlab.errors import EmbedlabError
 from embedlab.io.ambiguity import Choice, Undecided
+from embedlab.io.archive import read_members, zipped
 from embedlab.io.files import File, Source, Upload, open_contents, open_files
 from embedlab.io.options import NONE, ReadOptions
 from embedlab.io.parts import Part, parts_of
@@ -39,14 +40,30 @@ class Bundle:
     """The sheets or files to choose from. A single table has none."""
 
 
+def as_upload(path: Path) -> Upload:
+    """All that reading `path` takes from the disk, as one file."""
+    if path.is_dir():
+        return Upload(path.name, zipped(read_members(path)))
+    if companion := _companion(path):
+        return Upload(
+            f"{path.stem}.zip", zipped({each.name: each.read_bytes() for each in (path, companion)})
+        )
+    return Upload(path.name, path.read_bytes())
+
+
+def _companion(path: Path) -> Path | None:
+    """The node table that lies beside a LINQS edge list."""
+    content = path.with_suffix(".content")
+    return content if path.suffix == ".cites" and content.is_file() else None
+
+
 def open_bundle(
     source: Source, options: ReadOptions, head: int | None = None, progress: Progress = SILENT
 ) -> Bundle:
     contents = open_contents(source, options.encoding, head, progress, can_be_cut)
     files = contents.files
-    if not isinstance(source, Upload) and (path := Path(source)).suffix == ".cites":
-        content = path.with_suffix(".content")
-        files = files + open_files(content, options.encoding, head) if content.is_file() else files
+    if not isinstance(source, Upload) and (companion := _companion(Path(source))):
+        files = files + open_files(companion, options.encoding, head)
     if len(files) == 1 and not (contents.is_archive or files[0].is_workbook):
         return Bundle(files[0])
     parts = parts_of(files)

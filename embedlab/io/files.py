@@ -17,8 +17,10 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import chardet
+import numpy as np
 
 from embedlab.errors import EmbedlabError
+from embedlab.hashing import digest
 from embedlab.progress import SILENT, Cancelled, Progress
 
 MAX_BYTES = 2**30
@@ -45,6 +47,10 @@ class Upload:
 
     name: str
     data: bytes = field(repr=False)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(np.frombuffer(self.data, np.uint8))
 
 
 Source = str | PathLike[str] | Upload

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from embedlab.graph import Graph
-from embedlab.io.archive import graph_from_members, is_workspace, read_members
+from embedlab.io.archive import is_workspace, read_members, saved_graph
 from embedlab.io.bundle import open_bundle
 from embedlab.io.edge_records import with_edge_options
 from embedlab.io.files import Upload
@@ -138,7 +138,7 @@ def read_graph(
         options["feature_columns"] = joined_columns(map(str, columns))
     chosen, tables, bundled = ReadOptions.of(options), node_tables(nodes), None
     if isinstance(source, str | PathLike | Upload) and is_workspace(source):
-        source = graph_from_members(read_members(source))
+        source = saved_graph(read_members(source))
         # The class column of saved work was chosen, so a further table does not take its place.
         chosen = replace(chosen, label=chosen.label or (tables and source.label) or "")
     if isinstance(source, Graph):

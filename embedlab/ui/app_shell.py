@@ -1,17 +1,14 @@
 """What surrounds every page: the style, the open graph, the running job, and errors as sentences."""
 
-from html import escape
-
 import streamlit as st
 
 from embedlab import paths
 from embedlab.errors import EXPECTED, format_error
 from embedlab.runs.run import Run
-from embedlab.text import pluralise
 from embedlab.ui.server.assets import STATIC
-from embedlab.ui.state import session
+from embedlab.ui.state import address, session
+from embedlab.ui.widgets.graph_switcher import graph_switcher
 from embedlab.ui.widgets.job_status import job_status
-from embedlab.ui.widgets.links import follow_link, link_button
 from embedlab.ui.widgets.text import notice
 
 SIDEBAR_PIXELS = 310
@@ -35,34 +32,49 @@ def show() -> None:
     chosen = st.navigation(list(pages.values()), position="hidden")
     st.set_page_config(f"{chosen.title} · embedlab", str(STATIC / "icon.svg"), "wide", SIDEBAR_PIXELS)
     st.logo(str(STATIC / "logo.svg"), icon_image=str(STATIC / "icon.svg"), size="large")
+    here, menu = (
+        session.current(),
+        st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False),
+    )
+    address.follow(here)
+    here.begin_page(chosen.title)
+    if chosen is not pages["learn"]:  # A lesson adds its number in the same step.
+        address.update(here)
     # Streamlit's own menu would fold each group into a drop-down list, or take half of the sidebar.
-    with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
+    with menu:
         for title, group in MENU.items():
             st.html(f"<small>{title}</small>", width="content")
             for name in group:
-                key = "current-page" if pages[name] is chosen else f"to-{name}"
-                with st.container(key=key, width="content"):
-                    st.page_link(pages[name])
-    here = session.begin_page()
+                with st.container(
+                    key="current-page" if pages[name] is chosen else f"to-{name}", width="content"
+                ):
+                    st.page_link(pages[name], query_params=address.query_of(here, name))
     status = st.sidebar.container(key="status")
-    follow_link(here)
+    with st.container(key="problems"):
+        for problem in filter(None, (here.problem, here.library.problem)):
+            notice(problem)
     try:
         chosen.run()
     except EXPECTED as error:
         notice(format_error(error))
+    finally:
+        here.library.save(here.entry)
     with status:
-        _open_graph(here)
+        graph_switcher(here)
         job_status()
+    here.end_page()
+
+
+def page_link(name: str, label: str, icon: str) -> None:
+    st.page_link(
+        page_path(name), label=label, icon=icon, query_params=address.query_of(session.current(), name)
+    )
+
+
+def go_to(name: str) -> None:
+    st.switch_page(page_path(name), query_params=address.query_of(session.current(), name))
 
 
 def open_in_explore(run: Run) -> None:
     session.current().workspace.switch_to(run)
-    st.switch_page(page_path("explore"))
-
-
-def _open_graph(here: session.Session) -> None:
-    graph = here.graph
-    size = f"{pluralise(graph.n_nodes, 'node')} · {pluralise(graph.n_edges, 'edge')}"
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.html(f'<div class="open-graph"><b>{escape(graph.title)}</b><span>{size}</span></div>')
-        link_button(here)
+    go_to("explore")

@@ -10,12 +10,10 @@ import embedlab.ui.views.explore  # noqa: F401  (the landing page)
 from embedlab.errors import EXPECTED
 from embedlab.methods import registry
 from embedlab.runs.results.maps import layout_of
-from embedlab.runs.workspace.graph_origin import Origin
 from embedlab.runs.workspace.state import Workspace
 from embedlab.ui import app_shell
-from embedlab.ui.state import session
+from embedlab.ui.state import address, session
 
-FIRST_DATASET = "karate"
 FIRST_PICTURE_SECONDS = 2.5
 
 # Under this module's import lock, because two threads that import numba at once can both fail.
@@ -24,21 +22,16 @@ registry()
 
 def precompute_first_page() -> None:
     with suppress(*EXPECTED):  # The first page reports it.
-        workspace = _default_workspace()
+        workspace = Workspace.first()
         workspace.run.embedding()
         layout_of(workspace.graph)
 
 
 def run_app(first: Workspace | None) -> None:
     """One rerun."""
-    session.start(first.copy if first else _default_workspace)
+    session.start(first, address.named_workspace())
     _start_warm_up()
     app_shell.show()
-
-
-def _default_workspace() -> Workspace:
-    origin = Origin(FIRST_DATASET)
-    return Workspace(origin.load(), origin)
 
 
 @cache

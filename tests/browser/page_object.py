@@ -99,6 +99,12 @@ class Visitor:
         self.page.get_by_test_id("stSidebar").get_by_test_id("stBaseButton-primary").click()
         self.page.wait_for_selector(f".open-graph b:text-is('{name}')")
 
+    def copied_link(self):
+        self.press("Link")
+        link = self.page.locator("[data-testid=stPopoverBody] code").inner_text()
+        self.page.keyboard.press("Escape")
+        return link
+
     def upload(self, place, name, data):
         self.page.locator("input[type=file]").nth(place).set_input_files(
             {"name": name, "mimeType": "", "buffer": data}

@@ -2,14 +2,9 @@ import numpy as np
 import pytest
 
 from embedlab.runs.workspace.graph_origin import Origin
-from embedlab.runs.workspace.share_link import decode, encode, to_dict
+from embedlab.runs.workspace.share_link import Link, decode
 from embedlab.runs.workspace.state import Workspace
 from embedlab.ui.lessons import LESSONS
-
-
-def copied_link(visitor):
-    visitor.press("Link")
-    return visitor.page.locator("[data-testid=stPopoverBody] code").inner_text()
 
 
 def test_every_lesson_fits_a_projector_and_opens_in_explore(arrive):
@@ -20,7 +15,7 @@ def test_every_lesson_fits_a_projector_and_opens_in_explore(arrive):
             visitor.page.get_by_test_id("stSidebar").get_by_text(choice, exact=True).click()
             visitor.settle()
         visitor.settle()
-        assert visitor.page.url.endswith(f"/learn?lesson={number}")
+        assert visitor.page.url.endswith(f"&lesson={number}")
         for part in (".exercise", "[data-testid=stSidebar] :text('Edit edges')"):
             box = visitor.page.locator(part).bounding_box()
             assert box["y"] + box["height"] <= 720
@@ -58,7 +53,7 @@ def test_a_link_to_an_edited_lesson_reopens_in_a_new_browser(arrive):
     visitor.sees("79 edges")
     figures = visitor.page.locator(".facts").inner_text()
 
-    other = arrive(copied_link(visitor))
+    other = arrive(visitor.copied_link())
     other.sees("79 edges")
     assert other.page.locator(".facts").inner_text() == figures
 
@@ -78,7 +73,7 @@ def test_a_link_to_a_map_reopens_the_same_picture(arrive):
     visitor.settle()
     here = visitor.positions("map")
 
-    other = arrive(copied_link(visitor))
+    other = arrive(visitor.copied_link())
     other.reads("Graph neighbours")
     there = other.positions("map")
     assert np.array([there[row] for row in here]) == pytest.approx(np.array(list(here.values())), abs=2)
@@ -90,10 +85,10 @@ def test_a_damaged_link_gets_a_sentence(arrive):
 
 def test_a_link_opens_a_tab_by_its_stored_key_whatever_its_title(arrive):
     workspace = Workspace(Origin("karate").load(), Origin("karate"), {"node view": "Surroundings"})
-    view = to_dict(workspace) | {"selected": [], "focus": 0, "anchors": []}
-    visitor = arrive(f"/?view={encode(view)}")
+    workspace.select([], focus=0)
+    visitor = arrive(f"/?view={Link(workspace).to_text()}")
     assert visitor.page.get_by_role("tab", selected=True).inner_text() == "Ego network"
     for tab in ("Nearest", "Ego network"):
         visitor.tab(tab)
         visitor.settle()
-    assert decode(copied_link(visitor).partition("view=")[2])["choices"]["node view"] == "Surroundings"
+    assert decode(visitor.copied_link().partition("view=")[2])["choices"]["node view"] == "Surroundings"

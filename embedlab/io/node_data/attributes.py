@@ -85,7 +85,8 @@ def with_roles(
         graph = _with_names_of_other_side(graph, name, label)
     if (label, name) == (graph.label, graph.name_column) and not any(label in each for each in tables):
         return graph
-    graph = replace(graph, label=label, name_column=name)
+    is_relabelled = has_roles and label != graph.label
+    graph = replace(graph.with_label(label) if is_relabelled else graph, label=label, name_column=name)
     if graph.label_obstacle:
         graph = with_notes(graph, graph.label_obstacle)
     elif (labels := graph.labels) is not None:

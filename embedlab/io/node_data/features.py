@@ -24,6 +24,7 @@ from embedlab.io.tables.cells import find_column, numbers
 from embedlab.io.tables.column_names import CLASSES, by_name
 from embedlab.io.tables.sheets import ROW_NAMES, Sheet
 from embedlab.labels import Labels
+from embedlab.leakage import leaks_labels
 from embedlab.progress import SILENT, Progress
 from embedlab.text import pluralise
 
@@ -153,7 +154,7 @@ def features_from_columns(graph: Graph, wanted: str) -> Graph:
 
 def encode_columns(graph: Graph, columns: pd.DataFrame, origin: str, *, scale: bool) -> Graph:
     """Numbers as they are or standardised, categories one-hot encoded, and free text by TF-IDF."""
-    leaks = [name for name in columns if name == graph.label or _leaks_labels(columns[name], graph.labels)]
+    leaks = [name for name in columns if name == graph.label or leaks_labels(columns[name], graph.labels)]
     if leaks:
         note = f"Kept out of the features, as the classes or a copy of them: {quoted(leaks)}."
         graph = with_notes(graph, note)
@@ -170,27 +171,6 @@ def encode_columns(graph: Graph, columns: pd.DataFrame, origin: str, *, scale: b
         stand_in = "the column's mean, or 0 in a column of 0 and 1" if scale else "0"
         graph = with_notes(graph, f"Numbers missing from the features, taken as {stand_in}: {gaps:,}.")
     return graph
-
-
-def _leaks_labels(column: pd.Series, labels: Labels | None) -> bool:
-    """Whether the column is the classes under other names, a subdivision of them, or marks one of them."""
-    if labels is None or len(labels.classes) < 2:
-        return False
-    rows = np.flatnonzero(column.notna().to_numpy() & (labels.counts > 0))
-    values, distinct = pd.factorize(column.to_numpy()[rows])
-    if len(distinct) == 2:
-        members = labels.members[rows].astype(np.int32)
-        inside, sizes = members.T @ values, members.sum(axis=0)
-        whole = (inside == sizes) & (sizes == values.sum())
-        if (whole | ((inside == 0) & (sizes == len(rows) - values.sum()))).any():
-            return True
-    classes = labels.codes[rows]
-    if labels.multi:
-        classes = pd.factorize(labels.members[rows] @ np.random.default_rng(0).random(len(labels.classes)))[0]
-    n_classes = len(np.unique(classes))
-    few = len(distinct) == n_classes or len(distinct) <= len(rows) / 10
-    n_pairs = len(np.unique(classes * np.int64(len(distinct)) + values))
-    return n_classes > 1 and few and n_pairs == len(distinct)
 
 
 def _refuse_spoilt_numbers(column: pd.Series) -> None:

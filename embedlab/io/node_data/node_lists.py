@@ -77,7 +77,7 @@ def label_from_ids(graph: Graph, pasted_text: str, column_name: str = "listed") 
     listed = np.isin(np.arange(graph.n_nodes), rows)
     nodes = graph.nodes.assign(**{column_name: np.where(listed, "listed", "other")})
     source = f"Classes come from the list '{column_name}': {pluralise(len(rows), 'node')}."
-    return with_notes(replace(graph, nodes=nodes, label=column_name), source, *notes)
+    return with_notes(replace(graph, nodes=nodes).with_label(column_name), source, *notes)
 
 
 def _matches(graph: Graph, entries: Sequence[str]) -> dict[str, list[int]]:

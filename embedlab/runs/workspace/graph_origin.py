@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
 from embedlab.datasets import datasets, load_dataset, open_graph
 from embedlab.graph import Graph, toggle_edges
 from embedlab.hashing import digest
 from embedlab.io import ReadOptions, Upload, label_from_ids, read_graph
+from embedlab.io.bundle import as_upload
 from embedlab.io.flags import command_line, flags
 from embedlab.params import Value, as_text, assignments
 from embedlab.progress import SILENT, Progress
@@ -33,7 +32,7 @@ class Origin:
     listed: str = ""
     """Pasted ids, which become a class column."""
     toggled: tuple[tuple[int, int], ...] = ()
-    """Pairs of rows whose edge was added, or removed, by hand."""
+    """Pairs of the source's rows whose edge was added, or removed, by hand."""
 
     def __post_init__(self) -> None:
         ReadOptions.of(self.options)  # Refuses `nodes`, through which a link could name a path.
@@ -57,33 +56,57 @@ class Origin:
         """Whether any embedlab can open it from its description alone."""
         return self.is_dataset and not self.nodes and self.features is None
 
+    @property
+    def uploads(self) -> list[Upload]:
+        return [each for each in (self.source, *self.nodes, self.features) if isinstance(each, Upload)]
+
+    @property
+    def edges_key(self) -> str:
+        """The same for two origins of one graph, however each was labelled, trimmed or edited.
+
+        Shared ids would prove nothing: most graphs number their nodes.
+        """
+        source = self.source.fingerprint if isinstance(self.source, Upload) else self.source
+        return digest(
+            source, sorted(self.settings.items()), [self.options.get(name) for name in EDGE_OPTIONS]
+        )
+
+    def in_memory(self) -> "Origin":
+        """With the content of its files in place of their paths, so that it does not depend on the disk."""
+        return replace(
+            self,
+            source=self.source if self.is_dataset else _in_memory(self.source),
+            nodes=tuple(map(_in_memory, self.nodes)),
+            features=self.features and _in_memory(self.features),
+        )
+
     def load(self, progress: Progress = SILENT) -> Graph:
         extras = {"nodes": self.nodes, "features": self.features, **self.options}
         if isinstance(self.source, Upload):
             graph = read_graph(self.source, progress=progress, **extras)
-        elif self.settings:
+        elif self.settings or self.toggled:
             graph = load_dataset(self.source, progress, **self.settings)
+            # Before any filter, which would renumber the rows.
+            graph = toggle_edges(graph, self.toggled) if self.toggled else graph
             if self.nodes or self.features or self.options:
                 graph = read_graph(graph, progress=progress, **extras)
         else:
             graph = open_graph(self.source, progress, **extras)
-        if self.listed.strip():
-            graph = label_from_ids(graph, self.listed)
-        return toggle_edges(graph, self.toggled) if self.toggled else graph
+        return label_from_ids(graph, self.listed) if self.listed.strip() else graph
 
     def python(self) -> str:
         """Code that leaves this graph in `graph`."""
         extras = keywords(self._read_arguments)
         if not self.is_dataset:
-            lines = [f"graph = el.read_graph({_name(self.source)!r}{extras})"]
+            lines = [f"graph = el.read_graph({file_name(self.source)!r}{extras})"]
         else:
             lines = [f"graph = el.load_dataset({self.source!r}{keywords(self.settings)})"]
+            if self.toggled:
+                lines.append(f"graph = el.toggle_edges(graph, {list(self.toggled)})")
             if extras:
                 lines.append(f"graph = el.read_graph(graph{extras})")
         if self.listed.strip():
             lines.append(f"graph = el.label_from_ids(graph, {self.listed!r})")
-        if self.toggled:
-            lines.append(f"graph = el.toggle_edges(graph, {list(self.toggled)})")
         return "\n".join(lines)
 
     def arguments(self) -> str | None:
@@ -91,7 +114,7 @@ class Origin:
         if self.listed.strip() or self.toggled:
             return None
         settings = ",".join(f"{name}={as_text(value)}" for name, value in self.settings.items())
-        graph = f"{_name(self.source)}:{settings}" if settings else _name(self.source)
+        graph = f"{file_name(self.source)}:{settings}" if settings else file_name(self.source)
         return f"{command_line([graph])} {flags(self._read_arguments)}".rstrip()
 
     def toggling(self, first: int, second: int) -> "Origin":
@@ -101,25 +124,18 @@ class Origin:
     @property
     def _read_arguments(self) -> dict[str, Value | list[str]]:
         """The names of the attached files, and the reading options that are not at their defaults."""
-        tables = [_name(each) for each in self.nodes]
-        files = {"nodes": tables[0] if len(tables) == 1 else tables, "features": _name(self.features)}
+        tables = [file_name(each) for each in self.nodes]
+        files = {"nodes": tables[0] if len(tables) == 1 else tables, "features": file_name(self.features)}
         return {key: name for key, name in files.items() if name} | ReadOptions.of(self.options).changed()
-
-
-def graph_keys(graph: Graph, origin: Origin) -> frozenset[str]:
-    """Two graphs that share a key are the same one, however each was labelled, trimmed or edited.
-
-    Shared ids prove nothing: most graphs number their nodes.
-    """
-    source = origin.source
-    content = np.frombuffer(source.data, np.uint8) if isinstance(source, Upload) else source
-    edges = [origin.options.get(name) for name in EDGE_OPTIONS]
-    return frozenset({digest(content, sorted(origin.settings.items()), edges), graph.fingerprint})
 
 
 def keywords(values: Mapping[str, object]) -> str:
     return "".join(f", {name}={value!r}" for name, value in values.items())
 
 
-def _name(file: File | None) -> str:
+def file_name(file: File | None) -> str:
     return file.name if isinstance(file, Upload) else file or ""
+
+
+def _in_memory(file: File) -> Upload:
+    return file if isinstance(file, Upload) else as_upload(Path(file).expanduser())

@@ -1,64 +1,49 @@
-"""A workspace's choices as plain data, for a link or a file."""
+"""A link: the description of a workspace on a catalogue or generated graph, as URL-safe text."""
 
 import base64
 import json
 import zlib
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from embedlab.errors import EmbedlabError
-from embedlab.methods import configure
-from embedlab.params import Value
-from embedlab.runs.run import Run
-from embedlab.runs.workspace.graph_origin import Origin
+from embedlab.io.files import parsing
+from embedlab.progress import SILENT, Progress
+from embedlab.runs.workspace.description import Fields, describe, restore
+from embedlab.runs.workspace.migration import migrated_link
 from embedlab.runs.workspace.state import Workspace
 
-MAX_LINK_BYTES = 2**20
+MAX_CHARACTERS = 7000
+"""Proxies refuse an address of more than 8 KB."""
+MAX_UNPACKED_BYTES = 2**20
+ANCHORS = 8
 
 
-def to_dict(workspace: Workspace) -> dict[str, Any]:
-    """Everything but the graph and any vectors. Files are left out of the origin."""
-    origin, method = workspace.origin, workspace.run.method
-    # Defaults are spelled out, so that a later release with other defaults shows the same runs.
-    explicit = {f"{method.name}.{name}": value for name, value in method.values().items()}
-    dataset: dict[str, Any] = {"source": origin.source, "toggled": origin.toggled}
-    dataset |= {"options": dict(origin.options), "settings": dict(origin.settings), "listed": origin.listed}
-    return {
-        "dataset": dataset if origin.is_public else None,
-        "choices": workspace.choices | explicit | {"method": method.name},
-        "tried": list(map(run_to_dict, workspace.tried)),
-        "compared": None if workspace.compared is None else list(map(run_to_dict, workspace.compared)),
-    }
+@dataclass(frozen=True, eq=False)
+class Link:
+    workspace: Workspace
+    anchors: np.ndarray | None = None
+    """Where the map had its first few points, which is enough to align it the same way again."""
 
+    def to_text(self) -> str:
+        shown = replace(self.workspace, earlier=(), undone=(), tried=[], imports={})
+        anchors = [] if self.anchors is None else self.anchors[:ANCHORS].astype(float).round(4).tolist()
+        return encode(describe(shown).fields | {"anchors": anchors})
 
-def dataset_of(state: Mapping[str, Any]) -> Origin:
-    """Only ever a dataset: a link or a file from somebody else must not name a path."""
-    fields = state["dataset"]
-    toggled = tuple((int(first), int(second)) for first, second in fields["toggled"])
-    parts = {name: fields[name] for name in ("source", "options", "settings", "listed")}
-    origin = Origin(**parts, toggled=toggled)
-    if not origin.is_dataset:
-        raise EmbedlabError(f"There is no dataset '{origin.source}'.")
-    return origin
+    def shortened(self) -> "Link":
+        """Without the selection, if the link would be too long with it."""
+        if len(self.to_text()) <= MAX_CHARACTERS:
+            return self
+        return replace(self, workspace=replace(self.workspace, selected=np.empty(0, int)))
 
-
-def restore(workspace: Workspace, state: Mapping[str, Any]) -> Workspace:
-    """Give `workspace` the choices and runs that `to_dict` described."""
-    choices, compared = state["choices"], state["compared"]
-    workspace.choices = {str(name): value for name, value in choices.items() if isinstance(value, Value)}
-    workspace.tried = [run_from_dict(each, workspace) for each in state["tried"]]
-    workspace.compared = None if compared is None else [run_from_dict(each, workspace) for each in compared]
-    workspace.run  # noqa: B018  (a damaged choice of method or seed must fail here, not on every page)
-    return workspace
-
-
-def run_to_dict(run: Run) -> dict[str, Any]:
-    return {"method": run.method.name, "params": run.method.values(), "seed": run.seed}
-
-
-def run_from_dict(fields: Mapping[str, Any], workspace: Workspace) -> Run:
-    method = workspace.imported.get(fields["method"]) or configure(fields["method"], fields["params"])
-    return workspace.run_of(method, fields["seed"])
+    @classmethod
+    def read(cls, text: str, progress: Progress = SILENT) -> "Link":
+        fields = decode(text)
+        with parsing("this link"):
+            fields = migrated_link(fields)
+            anchors = np.array(fields["anchors"], float).reshape(-1, 2)
+            return cls(restore(fields, {}, progress), anchors if len(anchors) else None)
 
 
 def can_link(workspace: Workspace) -> bool:
@@ -66,11 +51,17 @@ def can_link(workspace: Workspace) -> bool:
     return workspace.origin.is_public and not any(run.method.precomputed for run in runs)
 
 
-def encode(state: Mapping[str, Any]) -> str:
-    """`state` as URL-safe text."""
-    compressed = zlib.compress(json.dumps(state, separators=(",", ":")).encode(), 9)
+def encode(fields: Fields) -> str:
+    compressed = zlib.compress(json.dumps(fields, separators=(",", ":")).encode(), 9)
     return base64.urlsafe_b64encode(compressed).decode().rstrip("=")
 
 
-def decode(text: str) -> dict[str, Any]:
-    return json.loads(zlib.decompressobj().decompress(base64.urlsafe_b64decode(text + "=="), MAX_LINK_BYTES))
+def decode(text: str) -> Fields:
+    try:
+        return json.loads(
+            zlib.decompressobj().decompress(base64.urlsafe_b64decode(text + "=="), MAX_UNPACKED_BYTES)
+        )
+    except (ValueError, zlib.error, RecursionError):
+        raise EmbedlabError(
+            "Cannot read this link: it was cut short or changed. Copy all of it, or ask for it again."
+        ) from None

@@ -1,8 +1,11 @@
-"""One person's work: the open graph, every choice made, and the runs tried."""
+"""A workspace: a graph's origin with its earlier versions, the choices made, and the runs tried."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from embedlab.graph import Graph
 from embedlab.methods import configure, method_class
@@ -11,89 +14,114 @@ from embedlab.params import Settings, Value
 from embedlab.runs.precomputed import Imported
 from embedlab.runs.result_cache import Record
 from embedlab.runs.run import Run
-from embedlab.runs.workspace.graph_origin import Origin, graph_keys
+from embedlab.runs.workspace.graph_origin import Origin
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
 
-FIRST_METHOD = "node2vec"
+FIRST_DATASET, FIRST_METHOD = "karate", "node2vec"
 DEFAULT_COMPARED = ("deepwalk", "spectral")
 MAX_TRIED = 30
+MAX_EDITS = 100
 PER_GRAPH_CHOICES = ("colour", "clusters", "task", "prediction")
 
 
-@dataclass(frozen=True)
-class SetAside:
-    """Imported vectors whose graph is not the open one."""
+def chosen_settings(choices: Mapping[str, Value], kind: type[SettingsT]) -> SettingsT:
+    """The settings that `choices` holds under `kind.parameter`. Values that do not fit are ignored."""
+    prefix = f"{kind.name}."
+    chosen = {key.removeprefix(prefix): value for key, value in choices.items() if key.startswith(prefix)}
+    # A wrapper's choices may be left from another base method, which this one has no use for.
+    declared = kind.params_for(chosen)
+    valid = [name for name in chosen if name in declared and declared[name].accepts(chosen[name])]
+    return kind.of({name: chosen[name] for name in valid})
 
-    method: Imported
-    graph_keys: frozenset[str]
+
+def as_choices(settings: Settings) -> dict[str, Value]:
+    return {f"{settings.name}.{name}": value for name, value in settings.values().items()}
 
 
-@dataclass
+@dataclass(eq=False)
 class Workspace:
     graph: Graph
+    """What `origin` gives."""
     origin: Origin
     choices: dict[str, Value] = field(default_factory=dict)
     """What each control is set to. A parameter stands under `method.parameter`."""
+    earlier: tuple[Origin, ...] = ()
+    """The origin before each edit, oldest first."""
+    undone: tuple[Origin, ...] = ()
+    """The origins that redoing leads to, next first."""
     tried: list[Run] = field(default_factory=list)
     """The latest runs whose map was seen, newest first."""
-    imported: dict[str, Imported] = field(default_factory=dict)
-    """Vectors made elsewhere, by the name under which they are chosen as a method."""
-    saved: Mapping[str, Record] = field(default_factory=dict)
     compared: list[Run] | None = None
     """The runs that Compare sets beside the current one; None until the user has chosen."""
-    set_aside: tuple[SetAside, ...] = ()
-    """The vectors imported for graphs that were open before. They return when their graph does."""
+    imports: dict[tuple[str, str], Imported] = field(default_factory=dict)
+    """Vectors made elsewhere, by the `edges_key` of their graph and their name as a method."""
+    saved: dict[str, Record] = field(default_factory=dict)
+    """The vectors that came in a file, by their run's fingerprint."""
+    selected: np.ndarray = field(default_factory=lambda: np.empty(0, int))
+    focus: int | None = None
+
+    @classmethod
+    def first(cls) -> "Workspace":
+        origin = Origin(FIRST_DATASET)
+        return cls(origin.load(), origin)
 
     def copy(self) -> "Workspace":
-        return replace(self, choices=dict(self.choices), imported=dict(self.imported))
+        return replace(self, choices=dict(self.choices), imports=dict(self.imports))
 
-    def open(self, graph: Graph, origin: Origin) -> None:
-        """Go on with another graph, and the same methods and settings."""
-        if self.imported or self.set_aside:
-            self._swap_imported(graph_keys(graph, origin))
+    def successor(self, graph: Graph, origin: Origin) -> "Workspace":
+        """A new workspace on another graph, with the same method and settings."""
+        dropped = (*PER_GRAPH_CHOICES, *(["method"] if self.run.method.precomputed else []))
+        return Workspace(
+            graph, origin, {name: each for name, each in self.choices.items() if name not in dropped}
+        )
+
+    def edit(self, graph: Graph, origin: Origin) -> None:
+        if origin != self.origin:
+            origin = replace(origin)  # `return_to` tells equal versions apart by identity.
+            # The origin as first read always stays within reach.
+            earlier = (*self.earlier, self.origin)
+            self.earlier, self.undone = (earlier[0], *earlier[1:][1 - MAX_EDITS :]), ()
+            self._show(graph, origin)
+
+    def return_to(self, graph: Graph, origin: Origin) -> None:
+        """Undo or redo edits until `origin`, one of `origins`, is current. `graph` is what it gives."""
+        origins = self.origins
+        for place, each in enumerate(origins):
+            if each is origin:
+                self.earlier, self.undone = origins[:place], origins[place + 1 :]
+                self._show(graph, origin)
+
+    def _show(self, graph: Graph, origin: Origin) -> None:
+        """Go on with another version of the graph. The selection follows its nodes."""
+        rows, method = graph.ids.get_indexer(self.graph.ids), self.run.method
+        if graph.label != self.graph.label or origin.edges_key != self.origin.edges_key:
+            for name in PER_GRAPH_CHOICES:
+                self.choices.pop(name, None)
         self.graph, self.origin = graph, origin
-        for name in PER_GRAPH_CHOICES:
-            self.choices.pop(name, None)
+        self.select(rows[self.selected], None if self.focus is None else int(rows[self.focus]))
+        if not self._applies(method):
+            del self.choices["method"]
         self.tried = self._carried_over(self.tried)
-        if self.run.method.precomputed and self.run.method.obstacle(graph):
-            del self.choices["method"]
-        if self.compared is not None:
-            self.compared = self._carried_over(self.compared)
-
-    def _swap_imported(self, next_keys: frozenset[str]) -> None:
-        """Set the open graph's imported vectors aside, and take up those of the next graph."""
-        keys = graph_keys(self.graph, self.origin)
-        held = [*self.set_aside, *(SetAside(method, keys) for method in self.imported.values())]
-        before = self.imported
-        self.imported = {each.method.name: each.method for each in held if each.graph_keys & next_keys}
-        self.set_aside = tuple(each for each in held if not each.graph_keys & next_keys)
-        if self.choices.get("method") in before.keys() - self.imported.keys():
-            del self.choices["method"]
+        self.compared = self.compared and self._carried_over(self.compared)
 
     def _carried_over(self, runs: list[Run]) -> list[Run]:
-        return [
-            run.on(self.graph)
-            for run in runs
-            if not isinstance(run.method, Imported) or run.method.name in self.imported
-        ]
+        return [run.on(self.graph) for run in runs if self._applies(run.method)]
+
+    def _applies(self, method: Method) -> bool:
+        return not method.precomputed or (method.name in self.imported and not method.obstacle(self.graph))
+
+    def select(self, rows: ArrayLike, focus: int | None = None) -> None:
+        """Rows that the graph lacks are left out: another tab may have trimmed it."""
+        rows, count = np.asarray(rows, int), self.graph.n_nodes
+        self.selected = rows[(rows >= 0) & (rows < count)]
+        self.focus = focus if focus is not None and 0 <= focus < count else None
 
     def settings(self, kind: type[SettingsT]) -> SettingsT:
-        prefix = f"{kind.name}."
-        chosen = {
-            key.removeprefix(prefix): value for key, value in self.choices.items() if key.startswith(prefix)
-        }
-        # A wrapper's choices may be left from another base method, which this one has no use for.
-        declared = kind.params_for(chosen)
-        valid = [name for name in chosen if name in declared and declared[name].accepts(chosen[name])]
-        return kind.of({name: chosen[name] for name in valid})
-
-    def forget(self, kind: type[Settings]) -> None:
-        for name in kind.params():
-            self.choices.pop(f"{kind.name}.{name}", None)
+        return chosen_settings(self.choices, kind)
 
     def choose(self, settings: Settings) -> None:
-        self.choices |= {f"{settings.name}.{name}": value for name, value in settings.values().items()}
+        self.choices |= as_choices(settings)
 
     @property
     def run(self) -> Run:
@@ -106,12 +134,20 @@ class Workspace:
         return Run(self.graph, method, seed, self.saved)
 
     @property
+    def imported(self) -> dict[str, Imported]:
+        """The imports that belong to the graph as it is now, by name."""
+        return {name: each for (key, name), each in self.imports.items() if key == self.origin.edges_key}
+
+    @property
     def imported_runs(self) -> list[Run]:
         return [self.run_of(method) for method in self.imported.values()]
 
+    def add_import(self, method: Imported) -> None:
+        self.imports[self.origin.edges_key, method.name] = method
+
     def switch_to(self, run: Run) -> None:
         if isinstance(run.method, Imported):
-            self.imported[run.method.name] = run.method
+            self.add_import(run.method)
         else:
             self.choose(run.method)
         self.choices |= {"method": run.method.name, "seed": run.seed}
@@ -124,8 +160,32 @@ class Workspace:
         inner = self.run.method.inner
         return [self.run_of(each) for each in ([inner] if inner else map(configure, DEFAULT_COMPARED))]
 
+    @property
+    def runs(self) -> list[Run]:
+        """Every run once: the current one, those kept for Compare, then those tried."""
+        runs = (self.run, *(self.compared or ()), *self.tried)
+        return list({run.fingerprint: run for run in runs}.values())
+
     def keep(self, run: Run) -> None:
         self.compared = [*(self.compared or ()), run]
 
     def remember(self, run: Run) -> None:
         self.tried = [run, *(each for each in self.tried if each.key != run.key)][:MAX_TRIED]
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (*self.earlier, self.origin, *self.undone)
+
+    @property
+    def is_public(self) -> bool:
+        """Whether it holds nothing from a user's files."""
+        return all(each.is_public for each in self.origins) and not self.imports
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that it holds by itself, apart from the results in the shared cache."""
+        files = {id(file.data): len(file.data) for origin in self.origins for file in origin.uploads}
+        frames = (int(each.frame.memory_usage().sum()) for each in self.imports.values())
+        return self.graph.nbytes + sum(
+            (*files.values(), *frames, *(each.nbytes for each in self.saved.values()))
+        )

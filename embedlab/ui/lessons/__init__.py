@@ -14,7 +14,7 @@ from embedlab.ui.lessons.pitfalls import Pitfalls
 from embedlab.ui.lessons.roles import Roles
 from embedlab.ui.lessons.skipgram import SkipGram
 from embedlab.ui.lessons.walks import Walks
-from embedlab.ui.state import session
+from embedlab.ui.state import address, session
 from embedlab.ui.widgets.controls import bind_choice, knob, widget_state
 from embedlab.ui.widgets.text import small_print
 
@@ -27,8 +27,7 @@ def lesson_controls() -> tuple[Lesson, GraphEditor]:
     workspace = session.current().workspace
     number = st.query_params.get("lesson", str(workspace.choices.get("lesson")))
     workspace.choices["lesson"] = number = number if number in NUMBERS else NUMBERS[0]
-    if st.query_params.get("lesson") != number:
-        _go_to(number)
+    address.update(session.current(), lesson=number)
     binding = widget_state("lesson", number, _go_to)
     place = NUMBERS.index(binding.pop("value"))
     st.selectbox("Lesson", NUMBERS, place, lambda each: f"{each}. {LESSONS[int(each) - 1].title}", **binding)
@@ -57,12 +56,21 @@ def show_lesson(lesson: Lesson, editor: GraphEditor) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.html(f'<p class="exercise"><b>Try this.</b> {escape(lesson.exercise)}</p>')
         if st.button("Open in Explore"):
-            here = session.current()
-            here.open(editor.graph, editor.origin)
-            open_in_explore(here.workspace.run_of(lesson.method))
+            _open_in_explore(lesson, editor)
         if place + 1 < len(LESSONS):
             st.button("Next", type="primary", on_click=_go_to, args=[NUMBERS[place + 1]])
 
 
+def _open_in_explore(lesson: Lesson, editor: GraphEditor) -> None:
+    """The lesson's graph opens beside the others, and Learn goes on there as it was left."""
+    here = session.current()
+    prefixes = ("lesson", "editing", "edits of", "picked of", *(f"{each.name}." for each in LESSONS))
+    progress = {name: value for name, value in editor.choices.items() if name.startswith(prefixes)}
+    here.open(editor.graph, editor.origin)
+    here.workspace.choices.update(progress)
+    open_in_explore(here.workspace.run_of(lesson.method))
+
+
 def _go_to(number: str) -> None:
-    st.query_params["lesson"] = number
+    session.current().stray_from = None
+    address.update(session.current(), lesson=number)

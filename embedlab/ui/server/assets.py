@@ -59,8 +59,8 @@ async def _library(request: Request) -> Response:
 
 async def _shell(request: Request) -> Response:
     """The empty page, with a cookie that tells browsers apart. Our style comes last, to take precedence."""
-    style = read_static("streamlit_internals.css", "app.css", "map.css")
-    script = f'{read_static("restart.js")}reloadAfterRestart("{START_HEADER}", "{START_ID}");'
+    style = read_static("streamlit_internals.css", "app.css", "map.css", "workspace.css")
+    script = f'{read_static("address.js", "restart.js")}reloadAfterRestart("{START_HEADER}", "{START_ID}");'
     page = index_page(
         f'<style>{style}</style><script>{script}</script><script async src="{LIBRARY}"></script>'
     )

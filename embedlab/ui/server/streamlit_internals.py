@@ -117,3 +117,9 @@ class _Expiry:
         now = time.monotonic()
         self.since = {each: self.since.get(each, now) for each in unused}
         return [each for each, since in self.since.items() if now - since >= self.seconds]
+
+
+def is_history_navigation() -> bool:
+    """Whether this rerun comes from the browser's Back or Forward."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)

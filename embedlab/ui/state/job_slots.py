@@ -10,7 +10,7 @@ from embedlab.runs.execution.jobs import Job
 ResultT = TypeVar("ResultT")
 
 
-@dataclass
+@dataclass(eq=False)
 class JobSlots:
     visitor: str
     jobs: dict[str, Job[Any]] = field(default_factory=dict)
@@ -48,6 +48,11 @@ class JobSlots:
             if job := self.jobs.pop(slot, None):
                 job.cancel()
                 self.stopped.discard(job)
+
+    def end(self) -> None:
+        """The tab is gone."""
+        self.drop(*self.jobs)
+        self.seen = {}
 
     def stop_all(self) -> None:
         for job in self.running:

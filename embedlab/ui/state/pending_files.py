@@ -1,64 +1,93 @@
 """Files that are not yet open, and the choices made on how to read them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-import streamlit as st
-
-from embedlab.io import ReadOptions
+from embedlab.io import ReadOptions, Upload
+from embedlab.io.table_head import NODE_ROLES
 from embedlab.params import Value
 from embedlab.runs.workspace.graph_origin import Origin
-from embedlab.ui.state import session
+from embedlab.runs.workspace.origin_preview import adding
+from embedlab.runs.workspace.state import chosen_settings
 
-SOURCE, FILES = "source", "files"
-"""The choice of how to open a graph, and its value that shows the uploaders."""
-
-
-def batch() -> int:
-    """Part of the uploaders' keys: a new key is the only way to empty one."""
-    return st.session_state.get("batch", 0)
+PASTED_NAME = "pasted.txt"
 
 
-def amend(origin: Origin) -> None:
-    """Preview an origin that is open, or failed to open, so that it can be read in another way."""
-    clear()
-    st.session_state["amended"] = origin
-    session.current().workspace.choices[SOURCE] = FILES
-
-
-def amended() -> Origin | None:
-    return st.session_state.get("amended")
-
-
-def with_choices(origin: Origin) -> Origin:
-    """`origin` with the options that the controls show. They start from its own."""
-    workspace = session.current().workspace
-    for name, value in origin.options.items():
-        workspace.choices.setdefault(choice_key(name), value)
-    return replace(origin, options=workspace.settings(ReadOptions).changed())
+@dataclass(frozen=True)
+class Opening:
+    origin: Origin
+    is_edit: bool = False
+    """Whether it is a new version of the open graph, and not another graph."""
 
 
 def choice_key(option: str) -> str:
     return f"{ReadOptions.name}.{option}"
 
 
-def choose(options: Mapping[str, Value]) -> None:
-    session.current().workspace.choices.update({choice_key(name): each for name, each in options.items()})
+@dataclass
+class PendingFiles:
+    source: Upload | None = None
+    tables: tuple[Upload, ...] = ()
+    features: Upload | None = None
+    amended: Opening | None = None
+    """What is open, or failed to open, and is to be read in another way."""
+    choices: dict[str, Value] = field(default_factory=dict)
+    """What the controls of the reading options show."""
 
+    @property
+    def uploads(self) -> list[Upload]:
+        return [each for each in (self.source, *self.tables, self.features) if each]
 
-def reset(options: Iterable[str]) -> None:
-    """Leave these options to be inferred."""
-    choose({name: ReadOptions.params()[name].default for name in options})
+    @property
+    def pasted_text(self) -> str:
+        return self.source.data.decode() if self.source and self.source.name == PASTED_NAME else ""
 
+    def opening(self, open_origin: Origin) -> Opening | None:
+        """What the files would open as, before any choice. Node data alone joins the open graph."""
+        if not (self.uploads or self.amended):
+            return None
+        base = (
+            Opening(Origin(self.source))
+            if self.source
+            else self.amended or Opening(open_origin, is_edit=True)
+        )
+        return replace(base, origin=adding(base.origin, self.tables, self.features))
 
-def forget() -> None:
-    """Forget all but the files in the uploaders."""
-    st.session_state.pop("amended", None)
-    session.current().workspace.forget(ReadOptions)
-    session.current().drop(session.PREVIEW)
+    def with_choices(self, origin: Origin) -> Origin:
+        """`origin` with the options that the controls show. They start from its own."""
+        for name, value in origin.options.items():
+            self.choices.setdefault(choice_key(name), value)
+        return replace(origin, options=chosen_settings(self.choices, ReadOptions).changed())
 
+    def set_source(self, source: Upload | None) -> None:
+        self.source = source
+        self.forget_choices()
 
-def clear() -> None:
-    st.session_state["batch"] = batch() + 1
-    session.current().drop(session.OPENING)
-    forget()
+    def paste(self, text: str) -> None:
+        self.set_source(Upload(PASTED_NAME, text.encode()) if text.strip() else None)
+
+    def add_tables(self, tables: Iterable[Upload]) -> None:
+        self.tables = tuple({each.name: each for each in (*self.tables, *tables)}.values())
+
+    def remove(self, upload: Upload) -> None:
+        if upload is self.source:
+            self.set_source(None)
+        elif upload is self.features:
+            self.features = None
+        else:
+            self.tables = tuple(each for each in self.tables if each is not upload)
+            for option in NODE_ROLES:  # They may name its columns.
+                self.choices.pop(choice_key(option), None)
+        if not (self.uploads or self.amended):
+            self.forget_choices()
+
+    def choose(self, options: Mapping[str, Value]) -> None:
+        self.choices.update({choice_key(name): each for name, each in options.items()})
+
+    def reset(self, options: Iterable[str]) -> None:
+        """Leave these options to be inferred."""
+        self.choose({name: ReadOptions.params()[name].default for name in options})
+
+    def forget_choices(self) -> None:
+        self.amended = None
+        self.choices.clear()

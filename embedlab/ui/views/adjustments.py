@@ -1,18 +1,16 @@
 """Graph: its classes, features and filters. It is read again from its origin, so any change can be undone."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from embedlab.graph import Graph
 from embedlab.io import ReadOptions
-from embedlab.io.archive import is_workspace
 from embedlab.io.filtering import named_types
-from embedlab.io.node_data.features import column_list, joined_columns
 from embedlab.io.options import NONE
 from embedlab.params import Value
 from embedlab.runs.workspace.edge_summary import EdgeSummary, all_edges, is_filtered, without_filters
+from embedlab.runs.workspace.edits import PASTED, NodeRoles, own_columns, with_options
 from embedlab.runs.workspace.graph_origin import Origin
+from embedlab.text import pluralise
 from embedlab.ui.state import session
 from embedlab.ui.widgets.jobs import final_result
 from embedlab.ui.widgets.option_names import CONTROLS
@@ -27,22 +25,19 @@ def adjustments(graph: Graph) -> None:
     if (offered := _unfiltered_edges(graph, origin)) is None:
         return
     now = ReadOptions.of(origin.options)
-    columns = [name for name in graph.nodes if not (origin.listed and name == graph.label)]
-    with st.form("adjustments", border=False):
+    # A form for each version of the graph, so that none shows what was typed into another.
+    with st.form(f"adjustments {here.entry.name} {id(origin)}", border=False):
         left, right = st.columns([2, 3], gap="large")
         with left:
-            options = _node_columns(graph, columns, now)
-            listed = st.text_area("Or paste ids or names, to tell them from all other nodes", origin.listed)
+            roles = _node_roles(graph, origin)
         with right:
-            options |= _types_and_times(offered, now) | _weights_and_degrees(graph, now)
-        chosen = replace(
-            origin, options=ReadOptions.of({**origin.options, **options}).changed(), listed=listed
-        )
+            filters = _types_and_times(offered, now) | _weights_and_degrees(graph, now)
         with st.container(horizontal=True):
             applied = st.form_submit_button("Apply", type="primary")
             removed = is_filtered(origin) and st.form_submit_button("Remove filters")
     if applied or removed:
-        here.start_opening(without_filters(chosen) if removed else chosen)
+        chosen = with_options(roles.applied_to(graph, origin), filters)
+        here.start_editing(without_filters(chosen) if removed else chosen)
         st.rerun()
 
 
@@ -56,23 +51,17 @@ def _unfiltered_edges(graph: Graph, origin: Origin) -> EdgeSummary | None:
     )
 
 
-def _node_columns(graph: Graph, columns: list[str], now: ReadOptions) -> dict[str, Value]:
-    choices, shown = [NONE, *columns], str(graph.label) if graph.label in columns else NONE
-    label = st.selectbox(CONTROLS["label"], choices, choices.index(shown))
+def _node_roles(graph: Graph, origin: Origin) -> NodeRoles:
+    shown, columns = NodeRoles.of(graph, origin), own_columns(graph, origin)
+    choices = [NONE, *columns, *([PASTED] if origin.listed else [])]
+    label = st.selectbox(CONTROLS["label"], choices, choices.index(shown.label))
+    listed = st.text_area("Or paste ids or names, to tell them from all other nodes", origin.listed)
     features = st.multiselect(
-        CONTROLS["feature_columns"],
-        columns,
-        [name for name in _feature_names(now.feature_columns, columns) if name in columns],
-        placeholder="Numbers, categories or text",
+        CONTROLS["feature_columns"], columns, shown.features, placeholder="Numbers, categories or text"
     )
-    # Left unstated, the classes can still come from a node table that is added later. But a workspace
-    # without any option would reopen as it was saved, runs and all.
-    is_stated = label != shown or is_workspace(session.current().workspace.origin.source)
-    return {"label": label if is_stated else now.label, "feature_columns": joined_columns(features)}
-
-
-def _feature_names(chosen: str, columns: list[str]) -> list[str]:
-    return [chosen] if chosen in columns else column_list(chosen)
+    if graph.features is not None:
+        small_print([f"The graph has {pluralise(graph.features.shape[1], 'feature')} in all."])
+    return NodeRoles(label, tuple(features), listed)
 
 
 def _types_and_times(offered: EdgeSummary, now: ReadOptions) -> dict[str, Value]:

@@ -11,7 +11,7 @@ from embedlab.graph import Graph
 from embedlab.runs.evaluation.scoring import obstacle
 from embedlab.runs.results.maps import Picture, layout_of
 from embedlab.runs.run import Run
-from embedlab.ui.app_shell import page_path
+from embedlab.ui.app_shell import page_link
 from embedlab.ui.state import session
 from embedlab.ui.views.tasks import views_of
 from embedlab.ui.widgets.downloads import table_downloads
@@ -59,7 +59,7 @@ def score_line(run: Run, ready: bool) -> None:
     retrains = not views_of(task).reuses_embedding or run.method.uses_labels
     slow = retrains and task.cost(run.method, run.graph) > MAX_AUTOSTART_SECONDS
     if slow and not was_asked_to_score(run, task):
-        st.page_link(page_path("evaluate"), label="Score it on held-out data", icon=":material/fact_check:")
+        page_link("evaluate", "Score it on held-out data", ":material/fact_check:")
         return
     board = current_scores([run], task, patience=0, asked=False) if ready else None
     text, beside = "<b>…</b>", ""

@@ -13,10 +13,11 @@ from embedlab.io.preview import Question
 from embedlab.io.table_head import EDGE_ROLES, NODE_ROLES, TableHead
 from embedlab.runs.execution.jobs import Job
 from embedlab.runs.workspace.edge_summary import FILTERS
-from embedlab.runs.workspace.graph_origin import Origin
+from embedlab.runs.workspace.edits import with_options
 from embedlab.runs.workspace.origin_preview import is_saved_workspace, preview_of, without_table
-from embedlab.ui.state import pending_files, session
-from embedlab.ui.widgets.controls import knob, widget_state
+from embedlab.ui.state import session
+from embedlab.ui.state.pending_files import Opening, choice_key
+from embedlab.ui.widgets.controls import Store, knob, widget_state
 from embedlab.ui.widgets.jobs import job_outcome, waiting_space
 from embedlab.ui.widgets.option_names import CONTROLS, name_controls, without_options
 from embedlab.ui.widgets.readings import reading_cards, sketch
@@ -28,33 +29,37 @@ _PATIENCE_SECONDS = 2.0
 _SHEETS = ("sheet", "node_sheet")
 
 
-def file_preview(files: Origin) -> None:
+def file_preview(files: Opening) -> None:
     """The first rows with their roles, the graph that they give, and the button that opens it."""
-    here, origin = session.current(), pending_files.with_choices(files)
-    if (opening := here.jobs.get(session.OPENING)) and opening.key != origin:
+    here = session.current()
+    origin = here.pending.with_choices(files.origin)
+    chosen = replace(files, origin=origin)
+    if (opening := here.jobs.get(session.OPENING)) and opening.key != chosen:
         here.drop(session.OPENING)
         opening = None
     if opening and opening.running:
         here.drop(session.PREVIEW)
         _opening_progress()
         return
-    if is_saved_workspace(origin) and not pending_files.amended():
-        lead("This workspace takes the place of the open graph, with its runs and settings.")
-        st.button("Open workspace", type="primary", on_click=_open, args=[origin])
+    if is_saved_workspace(origin) and not files.is_edit:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            lead("This workspace opens beside your other graphs, with its edits, runs and settings.")
+            st.button("Discard", type="tertiary", on_click=here.discard_files)
+            st.button("Open workspace", type="primary", on_click=_open, args=[chosen])
         if opening and opening.error:
             notice(without_options(opening.error))
         return
     job = here.job(session.PREVIEW, origin, "The preview", partial(preview_of, origin), _PATIENCE_SECONDS)
     seen = job.result or Preview()
     late_question = opening.result if opening and isinstance(opening.result, Question) else None
-    _buttons(origin, seen, bool(late_question or seen.question), origin.options != files.options)
+    _buttons(chosen, seen, bool(late_question or seen.question), origin.options != files.origin.options)
     # Each part has a container of its own, so that the parts below it stay as they are when it changes.
     with st.container():
         job_outcome(job)
         if opening:
             _outcome(opening)
         if not late_question and seen.question:
-            reading_cards(seen.question, "preview", lambda reading: pending_files.choose(reading.options))
+            reading_cards(seen.question, "preview", lambda reading: here.pending.choose(reading.options))
         elif seen.problem and not (opening and (opening.error or late_question)):
             notice(f"In the first rows: {seen.problem}" if seen.partial else seen.problem)
         if job.running:
@@ -73,8 +78,8 @@ def opening_outcome() -> None:
             change_reading_button(job.key, "failed")
 
 
-def change_reading_button(origin: object, name: str) -> None:
-    st.button("Change how it is read", f"amend {name}", on_click=pending_files.amend, args=[origin])
+def change_reading_button(opening: object, name: str) -> None:
+    st.button("Change how it is read", f"amend {name}", on_click=session.current().amend, args=[opening])
 
 
 def _outcome(job: Job[Any]) -> None:
@@ -92,16 +97,17 @@ def _opening_progress() -> None:
     waiting_space("240px", "Reading the whole file…")
 
 
-def _open(origin: Origin) -> None:
-    session.current().start_opening(origin, then=pending_files.clear)
+def _open(opening: Opening) -> None:
+    here = session.current()
+    here.start_opening(opening, then=here.discard_files)
 
 
-def _open_as(origin: Any, reading: Reading) -> None:
-    pending_files.choose(reading.options)
-    _open(replace(origin, options=ReadOptions.of({**origin.options, **reading.options}).changed()))
+def _open_as(opening: Any, reading: Reading) -> None:
+    session.current().pending.choose(reading.options)
+    _open(replace(opening, origin=with_options(opening.origin, reading.options)))
 
 
-def _buttons(origin: Origin, seen: Preview, is_asking: bool, has_choices: bool) -> None:
+def _buttons(opening: Opening, seen: Preview, is_asking: bool, has_choices: bool) -> None:
     tables = [(seen.edges, "edges"), *((table, f"nodes-{place}") for place, table in enumerate(seen.nodes))]
     is_unfinished = any(
         table and (edited := as_edited(table, name)) is not table and edited.missing for table, name in tables
@@ -111,17 +117,18 @@ def _buttons(origin: Origin, seen: Preview, is_asking: bool, has_choices: bool) 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         lead("Choose how to read this file." if is_asking else "Check how the files will be read.")
         if has_choices:
-            forget = session.current().workspace.forget
-            st.button("Undo my choices", type="tertiary", on_click=forget, args=[ReadOptions])
-        st.button("Discard", type="tertiary", on_click=pending_files.clear)
-        st.button("Open graph", type="primary", on_click=_open, args=[origin], disabled=is_blocked)
+            st.button("Undo my choices", type="tertiary", on_click=session.current().pending.choices.clear)
+        st.button("Discard", type="tertiary", on_click=session.current().discard_files)
+        st.button("Open graph", type="primary", on_click=_open, args=[opening], disabled=is_blocked)
 
 
 def _sheets(seen: Preview) -> None:
     def chosen(option: str, name: str) -> None:
         # Another sheet has other columns.
-        pending_files.reset((*EDGE_ROLES, *NODE_ROLES, *_SHEETS) if option == "sheet" else NODE_ROLES)
-        pending_files.choose({option: name})
+        session.current().pending.reset(
+            (*EDGE_ROLES, *NODE_ROLES, *_SHEETS) if option == "sheet" else NODE_ROLES
+        )
+        session.current().pending.choose({option: name})
 
     if not seen.sheets:
         return
@@ -146,20 +153,19 @@ def _edges(seen: Preview, drawn: bool) -> None:
                 sketch(seen.graph, "result", seen.partial)
 
 
-def _node_tables(files: Origin, seen: Preview) -> None:
+def _node_tables(files: Opening, seen: Preview) -> None:
+    here = session.current()
     for place, table in enumerate(seen.nodes):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**Nodes** from {plain(table.name)}", width="content")
-            if place < len(files.nodes):
-                without = without_table(pending_files.with_choices(files), place)
-                st.button(
-                    "Remove", f"remove {place}", type="tertiary", on_click=pending_files.amend, args=[without]
-                )
+            if place < len(files.origin.nodes):
+                without = replace(files, origin=without_table(here.pending.with_choices(files.origin), place))
+                st.button("Remove", f"remove {place}", type="tertiary", on_click=here.amend, args=[without])
         _role_table(seen, table, f"nodes-{place}")
 
 
 def _role_table(seen: Preview, table: TableHead, name: str) -> None:
-    role_table(table, name, lambda edited: pending_files.choose(seen.options(table, edited)))
+    role_table(table, name, lambda edited: session.current().pending.choose(seen.options(table, edited)))
 
 
 def _more_options(seen: Preview, expanded: bool) -> None:
@@ -168,6 +174,7 @@ def _more_options(seen: Preview, expanded: bool) -> None:
         name: each for name, each in ReadOptions.params().items() if not (seen.sheets and name in _SHEETS)
     }
     columns = (*EDGE_ROLES, *NODE_ROLES, "feature_columns")
+    store = Store(session.current().pending.choices)
     groups = {
         "The file": [name for name in declared if name not in (*columns, *FILTERS)],
         "Columns, by name or number": columns,
@@ -178,4 +185,4 @@ def _more_options(seen: Preview, expanded: bool) -> None:
             with column:
                 st.markdown(f"**{title}**")
                 for name in names:
-                    knob(pending_files.choice_key(name), declared[name], explained=False)
+                    knob(choice_key(name), declared[name], explained=False, store=store)

@@ -13,18 +13,19 @@ from embedlab.figures.maps import Highlight, Panel
 from embedlab.graph import Graph
 from embedlab.io import Upload
 from embedlab.io.node_data.roles_column import with_roles_column
-from embedlab.io.readers.vectors import read_vectors
-from embedlab.runs import trained_model
-from embedlab.runs.precomputed import imported
 from embedlab.runs.results.maps import layout_of
 from embedlab.runs.results.node_search import node_table
 from embedlab.runs.workspace.edge_summary import EdgeSummary
+from embedlab.runs.workspace.imports import import_file
 from embedlab.runs.workspace.origin_preview import has_edge_file
 from embedlab.tasks.support.graph_statistics import statistics
-from embedlab.ui.app_shell import open_in_explore, page_path
+from embedlab.ui.app_shell import go_to
 from embedlab.ui.state import session
+from embedlab.ui.state.pending_files import Opening
 from embedlab.ui.views.adjustments import adjustments
+from embedlab.ui.views.edit_history import edit_list, undo_buttons
 from embedlab.ui.views.file_preview import change_reading_button
+from embedlab.ui.views.saved_work import saved_work
 from embedlab.ui.widgets.colours import label_colouring
 from embedlab.ui.widgets.controls import tabs
 from embedlab.ui.widgets.downloads import table_downloads, workspace_download
@@ -32,7 +33,8 @@ from embedlab.ui.widgets.jobs import partial_result
 from embedlab.ui.widgets.maps import is_small, show_maps
 from embedlab.ui.widgets.option_names import name_controls, without_options
 from embedlab.ui.widgets.plot import plot
-from embedlab.ui.widgets.text import bullets, facts, heading, notice, small_print
+from embedlab.ui.widgets.text import bullets, facts, heading, small_print
+from embedlab.ui.widgets.uploads import uploader
 
 MAX_LISTED = 5000
 MAX_LISTED_TYPES = 8
@@ -42,9 +44,10 @@ def graph_overview(graph: Graph) -> None:
     origin = session.current().workspace.origin
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         heading(graph.title, datasets()[str(origin.source)].description if origin.is_dataset else "")
+        undo_buttons()
         workspace_download()
         if st.button("Explore it", type="primary"):
-            st.switch_page(page_path("explore"))
+            go_to("explore")
     key = (graph.fingerprint, graph.label_fingerprint, graph.feature_fingerprint)
     if found := partial_result("statistics", key, "Counting", lambda job: statistics(graph), patience=1.0):
         facts(found.formatted())
@@ -54,6 +57,7 @@ def graph_overview(graph: Graph) -> None:
         "Nodes": _nodes,
         "Labels and trimming": adjustments,
         "Vectors from elsewhere": _import_vectors,
+        "Saved work": lambda graph: saved_work(),
     }
     tabs("graph view", {title: partial(view, graph) for title, view in views.items()})
 
@@ -88,6 +92,7 @@ def _overview(graph: Graph) -> None:
         if graph.labels:
             with st.container():
                 plot(class_size_figure(graph.labels), "class-sizes")
+    edit_list()
     _report(graph)
 
 
@@ -98,7 +103,7 @@ def _report(graph: Graph) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown("**What was read**", width="content")
             if can_change:
-                change_reading_button(origin, "open")
+                change_reading_button(Opening(origin, is_edit=True), "open")
         bullets(map(name_controls if can_change else without_options, graph.report))
 
 
@@ -111,18 +116,16 @@ def _nodes(graph: Graph) -> None:
 
 
 def _import_vectors(graph: Graph) -> None:
-    file = st.file_uploader("Vectors (word2vec, CSV, Parquet, npz), or a trained model that embedlab saved")
-    small_print(["They are joined to the nodes by id, and then mapped, scored and compared like any method."])
-    if file:
-        upload = Upload(file.name, file.getvalue())
-        is_model = file.name.endswith(trained_model.EXTENSION)
+    here = session.current()
+
+    def take(files: list[Upload]) -> None:
         try:
-            frame = (
-                trained_model.load_model(upload).embed(graph).to_frame() if is_model else read_vectors(upload)
-            )
-            method = imported(frame, file.name)
-            method.embed(graph)  # Raises, with the reason, if the ids do not fit.
+            here.workspace.switch_to(here.workspace.run_of(import_file(files[0], graph)))
         except EmbedlabError as error:
-            notice(without_options(str(error)))  # Vectors take no reading options.
-            return
-        open_in_explore(session.current().workspace.run_of(method))
+            raise EmbedlabError(without_options(str(error))) from None  # Vectors take no reading options.
+        st.session_state["imported"] = True
+
+    if st.session_state.pop("imported", False):
+        go_to("explore")
+    uploader("Vectors (word2vec, CSV, Parquet, npz), or a trained model that embedlab saved", "vectors", take)
+    small_print(["They are joined to the nodes by id, and then mapped, scored and compared like any method."])

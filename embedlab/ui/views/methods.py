@@ -38,7 +38,7 @@ def guide_entry(kind: type[Method]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         heading(" + ".join([kind.title, *method.uses]), kind.paper)
         if st.button("Try it in Explore", type="primary", disabled=bool(obstacle)):
-            open_in_explore(workspace.run_of(workspace.settings(kind)))
+            open_in_explore(workspace.run_of(method))
     lead(kind.idea)
     st.latex(guide.objective)
     estimate = obstacle or f"On the open graph, about {duration(method.cost(workspace.graph))}."

@@ -1,71 +1,76 @@
 """Graph: the ways to open one. Files, the catalogue, and generators."""
 
-from functools import partial
+from dataclasses import replace
 
 import streamlit as st
 
 from embedlab.datasets import Dataset, Download, Generated, datasets
 from embedlab.io import Upload
 from embedlab.io.readers.formats import INPUT_FORMATS
-from embedlab.io.table_head import NODE_ROLES
 from embedlab.runs.workspace.graph_origin import Origin
-from embedlab.runs.workspace.origin_preview import adding
+from embedlab.runs.workspace.state import as_choices, chosen_settings
 from embedlab.text import pluralise
-from embedlab.ui.state import pending_files, session
-from embedlab.ui.widgets.controls import choose, settings_form, switch
+from embedlab.ui.server.hosting import HOSTING
+from embedlab.ui.state import session
+from embedlab.ui.state.pending_files import Opening
+from embedlab.ui.views.saved_work import storage_note
+from embedlab.ui.widgets.controls import Store, choose, settings_form, switch, widget_state
+from embedlab.ui.widgets.graph_switcher import graph_name
 from embedlab.ui.widgets.option_names import UPLOADERS
 from embedlab.ui.widgets.text import small_print
+from embedlab.ui.widgets.uploads import uploader
 
 
-def source_picker() -> Origin | None:
+def source_picker() -> Opening | None:
     """The sidebar's controls. Returns the files that await a preview, if there are any."""
-    ways = {pending_files.FILES: "Your files", "catalogue": "Catalogue", "generate": "Generate"}
-    way = switch("Open a graph", pending_files.SOURCE, ways, width="stretch")
-    if way != pending_files.FILES:
-        (_catalogue if way == "catalogue" else _generator)()
-    elif files := _files():
-        return files
-    pending_files.forget()
-    return None
+    here = session.current()
+    ways = {session.FILES: "Your files", "catalogue": "Catalogue", "generate": "Generate"}
+    way = switch("Open a graph", session.SOURCE, ways, store=Store(here.choices), width="stretch")
+    {session.FILES: _files, "catalogue": _catalogue, "generate": _generator}[way]()
+    files = here.pending.opening(here.workspace.origin) if way == session.FILES else None
+    if files is None:
+        here.drop(session.PREVIEW)
+    return files
 
 
-def _files() -> Origin | None:
-    batch = pending_files.batch()
-    graph = st.file_uploader("Graph", key=f"graph {batch}", on_change=_edges_changed)
+def _files() -> None:
+    here = session.current()
+    pending = here.pending
+
+    def set_features(files: list[Upload]) -> None:
+        pending.features = files[0]
+
+    def paste(text: str) -> None:
+        here.drop(session.OPENING)
+        pending.paste(text)
+
+    uploader("Graph", "graph", lambda files: pending.set_source(files[0]))
+    _dropped("graph", None if pending.pasted_text else pending.source)
     small_print([", ".join(sorted(each.title for each in INPUT_FORMATS if each.read)), "or a workspace."])
-    tables = st.file_uploader(
-        UPLOADERS["nodes"],
-        accept_multiple_files=True,
-        key=(key := f"nodes {batch}"),
-        help="Names, classes and more, perhaps a table for each side. Alone, they join the open graph.",
-        on_change=partial(_tables_changed, key, len(st.session_state.get(key) or ())),
-    )
+    help = "Names, classes and more, perhaps a table for each side. Alone, they join the open graph."
+    uploader(UPLOADERS["nodes"], "nodes", pending.add_tables, accept_multiple_files=True, help=help)
+    _dropped("nodes", *pending.tables)
     with st.expander("Features, or pasted edges"):
-        feature_file = st.file_uploader(UPLOADERS["features"], key=f"features {batch}")
-        text = st.text_area(
-            "Edges", key=f"pasted {batch}", placeholder="a, b\nb, c", on_change=_edges_changed
-        )
-    nodes = tuple(Upload(each.name, each.getvalue()) for each in tables)
-    features = Upload(feature_file.name, feature_file.getvalue()) if feature_file else None
-    if graph or text.strip():
-        source = Upload(graph.name, graph.getvalue()) if graph else Upload("pasted.txt", text.encode())
-        return adding(Origin(source), nodes, features)
-    if nodes or features:
-        return adding(pending_files.amended() or session.current().workspace.origin, nodes, features)
-    return pending_files.amended()
+        uploader(UPLOADERS["features"], "features", set_features)
+        _dropped("features", pending.features)
+        st.text_area("Edges", placeholder="a, b\nb, c", **widget_state("pasted", pending.pasted_text, paste))
+    small_print([storage_note() if HOSTING.shared else ""])
 
 
-def _edges_changed() -> None:
-    session.current().drop(session.OPENING)
-    pending_files.forget()
+def _dropped(name: str, *files: Upload | None) -> None:
+    here = session.current()
 
+    def remove(file: Upload) -> None:
+        here.drop(session.OPENING)
+        here.pending.remove(file)
 
-def _tables_changed(key: str, count_before: int) -> None:
-    """What was chosen about the edges still holds, and so do node columns' roles unless a table went."""
-    session.current().drop(session.OPENING)
-    if len(st.session_state[key]) <= count_before:
-        for option in NODE_ROLES:
-            session.current().workspace.choices.pop(pending_files.choice_key(option), None)
+    # Always a container, so that the uploaders below keep their place.
+    with st.container(key=f"dropped-{name}", gap=None):
+        for place, file in enumerate(filter(None, files)):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                graph_name(file.name, "", "dropped-file")
+                icon, key = ":material/close:", f"take back {name} {place}"
+                st.button("", key, "Take this file back", remove, [file], type="tertiary", icon=icon)
 
 
 def _catalogue() -> None:
@@ -76,7 +81,9 @@ def _catalogue() -> None:
     if isinstance(entry, Download):
         small_print([f"{pluralise(entry.nodes, 'node')}, {pluralise(entry.edges, 'edge')}."])
         label = "Open" if entry.is_downloaded else f"Download {max(entry.bytes / 1e6, 0.1):.1f} MB and open"
-    st.button(label, type="primary", on_click=session.current().start_opening, args=[Origin(entry.name)])
+    st.button(
+        label, type="primary", on_click=session.current().start_opening, args=[Opening(Origin(entry.name))]
+    )
     small_print([entry.citation])
 
 
@@ -86,17 +93,26 @@ def _generator() -> None:
         "Kind", "generator", [each for each in datasets().values() if isinstance(each, Generated)]
     )
     assert isinstance(entry, Generated)
-    button = st.container()
-    origin = Origin(entry.name, settings=settings_form(entry.settings).changed())
-    if here.workspace.origin.source != entry.name:
-        button.button("Generate", type="primary", on_click=here.start_opening, args=[origin])
-    elif st.session_state.get("generated", origin) != origin:
-        # Once this generator is open, the graph follows the sliders.
-        here.start_opening(origin)
-    st.session_state["generated"] = origin
+    button, origin = st.container(), here.workspace.origin
+    if origin.source != entry.name:
+        new = Origin(entry.name, settings=settings_form(entry.settings, store=Store(here.choices)).changed())
+        button.button("Generate", type="primary", on_click=here.start_opening, args=[Opening(new)])
+        return
+    # Once this generator is open, its sliders edit the graph.
+    job = here.jobs.get(session.OPENING)
+    if job and job.running and isinstance(job.key, Opening) and job.key.origin.source == entry.name:
+        origin = job.key.origin
+    values = as_choices(entry.settings.of(origin.settings))
+
+    def regenerate() -> None:
+        settings = chosen_settings(values, entry.settings).changed()
+        here.start_editing(replace(origin, settings=settings, toggled=()))
+
+    settings_form(entry.settings, store=Store(values, regenerate))
 
 
 def _dataset_picker(label: str, name: str, entries: list[Dataset]) -> Dataset:
-    entry = datasets()[choose(label, name, {each.name: each.name for each in entries})]
+    titles = {each.name: each.name for each in entries}
+    entry = datasets()[choose(label, name, titles, store=Store(session.current().choices))]
     small_print([entry.description])
     return entry

@@ -6,11 +6,13 @@ from embedlab.figures.curves import quality_time_figure
 from embedlab.figures.scores import score_figure
 from embedlab.figures.sweeps import sweep_figure
 from embedlab.figures.tables import format_table
+from embedlab.hashing import digest
 from embedlab.params import Param, Value, as_text
 from embedlab.runs.evaluation.grid_search import plan_sweep, run_sweep
 from embedlab.runs.evaluation.nested_cv import explanation
 from embedlab.runs.evaluation.scoreboard import Scoreboard
 from embedlab.runs.evaluation.successive_halving import BUDGET, Race, race
+from embedlab.runs.execution.jobs import Job
 from embedlab.runs.run import Run
 from embedlab.tasks.base import Task
 from embedlab.text import pluralise
@@ -51,19 +53,33 @@ def sweep_view(run: Run, task: Task) -> None:
 
 
 def recommend_view(run: Run, task: Task) -> None:
-    workspace, graph = session.current().workspace, run.graph
+    here, graph = session.current(), run.graph
+    workspace, found = here.workspace, here.entry.results
+
+    def search(job: Job[Race]) -> Race:
+        found[key] = race(graph, task, budget, run.seed, job, job.publish)
+        return found[key]
+
+    def search_again() -> None:
+        found.pop(key, None)
+        here.drop(slot)
+        here.job(slot, key, "Search", search)
+
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         with st.container(width=260):
             knob("budget", BUDGET, explained=False)
         budget = float(workspace.choices.get("budget", BUDGET.default))
-        key = (graph.fingerprint, graph.label_fingerprint, task, budget, run.seed)
-        asked = asked_for("race", key, f"Find the best in {duration(budget)}")
+        key = digest(
+            graph.fingerprint, graph.label_fingerprint, graph.feature_fingerprint, task, budget, run.seed
+        )
+        slot = f"{session.SEARCH} {here.entry.name} {key}"
+        if finished := found.get(key):
+            st.button("Run again", icon=":material/replay:", on_click=search_again)
+        asked = bool(finished) or asked_for(slot, key, f"Find the best in {duration(budget)}")
     if not asked:
         lead("Successive halving: every suitable method gets one split, and the better half goes on to more.")
         small_print(["Nested cross-validation then scores the search itself, beside simple baselines."])
-    elif result := partial_result(
-        "race", key, "Search", lambda job: race(graph, task, budget, run.seed, job, job.publish)
-    ):
+    elif result := finished or partial_result(slot, key, "Search", search):
         _race_result(result, task)
     else:
         waiting_space("50vh", "The first methods are running…")

@@ -1,12 +1,15 @@
 """Widgets whose values live in the workspace, and forms made from parameter declarations."""
 
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import partial
 from html import escape
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from embedlab.params import Param, Settings, Value, as_text
+from embedlab.runs.workspace.state import chosen_settings
 from embedlab.ui.state import session
 from embedlab.ui.widgets.text import plain
 
@@ -20,6 +23,22 @@ TAB_TITLES = {
     "Curves": "ROC and precision-recall",
     "Ways to score a pair": "Edge operators",
 }
+
+
+@dataclass(frozen=True)
+class Store:
+    """Where controls keep their values, if not among the workspace's choices."""
+
+    values: dict[str, Value]
+    on_change: Callable[[], None] = lambda: None
+
+    def set(self, name: str, value: Value) -> None:
+        self.values[name] = value
+        self.on_change()
+
+
+def _or_workspace(store: Store | None) -> Store:
+    return store or Store(session.current().workspace.choices)
 
 
 def widget_state(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
@@ -45,19 +64,31 @@ def widget_state(name: str, value: Any, on_change: Callable[[Any], None]) -> dic
 
 
 def bind_choice(
-    name: str, default: Value, allowed: Collection[Any] | None = None, key: str = ""
+    name: str,
+    default: Value,
+    allowed: Collection[Any] | None = None,
+    key: str = "",
+    store: Store | None = None,
 ) -> dict[str, Any]:
     """Arguments that bind a widget to a choice, which then outlasts page changes and reloads."""
-    choices = session.current().workspace.choices
+    store = _or_workspace(store)
+    choices = store.values
     value = choices.get(name, default)
     if isinstance(value, str) != isinstance(default, str) or (allowed is not None and value not in allowed):
         choices.pop(name, None)
-    return widget_state(key or name, choices.get(name, default), lambda value: choices.update({name: value}))
+    return widget_state(key or name, choices.get(name, default), partial(store.set, name))
 
 
-def choose(label: str, name: str, titles: Mapping[str, str], default: str = "", **options: Any) -> str:
+def choose(
+    label: str,
+    name: str,
+    titles: Mapping[str, str],
+    default: str = "",
+    store: Store | None = None,
+    **options: Any,
+) -> str:
     """One of the keys of `titles`, from a list."""
-    binding = bind_choice(name, default or next(iter(titles)), titles)
+    binding = bind_choice(name, default or next(iter(titles)), titles, store=store)
     value = binding.pop("value")
     st.selectbox(
         label, list(titles), list(titles).index(value), lambda key: titles.get(key, key), **binding, **options
@@ -65,9 +96,16 @@ def choose(label: str, name: str, titles: Mapping[str, str], default: str = "", 
     return value
 
 
-def switch(label: str, name: str, titles: Mapping[str, str], default: str = "", **options: Any) -> str:
+def switch(
+    label: str,
+    name: str,
+    titles: Mapping[str, str],
+    default: str = "",
+    store: Store | None = None,
+    **options: Any,
+) -> str:
     """One of the keys of `titles`, from a row of buttons."""
-    binding = bind_choice(name, default or next(iter(titles)), titles)
+    binding = bind_choice(name, default or next(iter(titles)), titles, store=store)
     value = binding.pop("value")
     st.segmented_control(
         label,
@@ -101,6 +139,7 @@ def knob(
     explained: bool = True,
     suggestions: Callable[[str], list[str]] = lambda name: [],
     in_view: bool = False,
+    store: Store | None = None,
 ) -> None:
     """The widget for one parameter, with its help beneath it or, if not `explained`, on hover.
 
@@ -108,31 +147,32 @@ def knob(
     """
     label = declared.label
     options: dict[str, Any] = {"help": None if explained else plain(declared.help)}
-    default, choices = declared.default, session.current().workspace.choices
+    default, choices = declared.default, _or_workspace(store).values
+    bind = partial(bind_choice, name, default, store=store)
     if not declared.accepts(choices.get(name, default)):
         del choices[name]
     if isinstance(default, bool):
-        st.toggle(label, **bind_choice(name, default), **options)
+        st.toggle(label, **bind(), **options)
     elif declared.choices and in_view:
-        binding = bind_choice(name, default, declared.choices)
+        binding = bind(declared.choices)
         st.radio(label, declared.choices, declared.choices.index(binding.pop("value")), **binding)
     elif declared.choices:
-        choose(label, name, {choice: choice for choice in declared.choices}, str(default), **options)
+        choose(label, name, {choice: choice for choice in declared.choices}, str(default), store, **options)
     elif isinstance(default, str) and (suggested := suggestions(declared.name)):
         titles = {
             text: text or "(automatic)" for text in (default, *suggested, str(choices.get(name, default)))
         }
-        choose(label, name, titles, accept_new_options=not declared.column, **options)
+        choose(label, name, titles, store=store, accept_new_options=not declared.column, **options)
     elif isinstance(default, str):
-        st.text_input(label, **bind_choice(name, default), **options)
+        st.text_input(label, **bind(), **options)
     elif declared.stops and not exact:
         now = choices.get(name, default)
         stops = sorted({declared.parse(stop) for stop in (*declared.stops, default, now)})
-        st.select_slider(label, stops, format_func=as_text, **bind_choice(name, default), **options)
+        st.select_slider(label, stops, format_func=as_text, **bind(), **options)
     else:
         number = type(default)
         high = number(min(declared.high, 2**53 - 1))
-        options |= bind_choice(name, default, key=f"{name}, typed")
+        options |= bind(key=f"{name}, typed")
         options["format"] = "%d" if number is int else "%g"
         st.number_input(label, number(declared.low), high, **options)
     if explained:
@@ -143,6 +183,7 @@ def settings_form(
     kind: type[SettingsT],
     more: Callable[[], None] | None = None,
     suggestions: Callable[[str], list[str]] = lambda name: [],
+    store: Store | None = None,
 ) -> SettingsT:
     """The main parameters in view, and the rest folded away with whatever `more` draws.
 
@@ -150,19 +191,20 @@ def settings_form(
     """
     workspace = session.current().workspace
     exact = bool(workspace.choices.get(f"exact {kind.name}"))
-    settings = workspace.settings(kind)
+    values = _or_workspace(store).values
+    settings = chosen_settings(values, kind)
     for each in settings.main_params():
-        knob(f"{kind.name}.{each.name}", each, exact, suggestions=suggestions)
+        knob(f"{kind.name}.{each.name}", each, exact, suggestions=suggestions, store=store)
     fold = st.expander("More settings", key=f"more of {kind.name}", on_change="rerun")
     if fold.open:
         with fold:
             for each in settings.declared.values():
                 if not each.main:
-                    knob(f"{kind.name}.{each.name}", each, exact, False, suggestions)
+                    knob(f"{kind.name}.{each.name}", each, exact, False, suggestions, store=store)
             if more:
                 more()
             st.toggle("Type exact values", **bind_choice(f"exact {kind.name}", False))
-    return workspace.settings(kind)
+    return chosen_settings(values, kind)
 
 
 def settings_popover(kind: type[Settings], names: Collection[str], help: str) -> None:

@@ -73,9 +73,9 @@ def run_downloads(picture: Picture | None) -> None:
 
 
 def workspace_download(kind: Literal["secondary", "tertiary"] = "secondary") -> None:
-    workspace = session.current().workspace
+    workspace, max_bytes = session.current().workspace, session.current().library.max_bytes
     name = file_stem(workspace.graph) + WORKSPACE_EXTENSION
-    download_button("Workspace", name, partial(file_format.workspace_bytes, workspace), kind=kind)
+    download_button("Workspace", name, partial(file_format.workspace_bytes, workspace, max_bytes), kind=kind)
 
 
 def _row(title: str) -> AbstractContextManager[object]:

@@ -7,14 +7,15 @@ import pytest
 
 import embedlab as el
 from embedlab.errors import EmbedlabError
-from embedlab.io import Upload
+from embedlab.io import Upload, archive
 from embedlab.io.archive import read_members, zipped
-from embedlab.methods import configure
+from embedlab.methods import configure, registry
 from embedlab.methods.base import Method
+from embedlab.params import param
 from embedlab.runs.precomputed import imported
 from embedlab.runs.workspace.file_format import read_workspace, workspace_bytes
 from embedlab.runs.workspace.graph_origin import Origin
-from embedlab.runs.workspace.share_link import can_link, dataset_of, decode, encode, restore, to_dict
+from embedlab.runs.workspace.share_link import MAX_CHARACTERS, Link, can_link, decode, encode
 from embedlab.runs.workspace.state import Workspace
 from tests.conftest import STORED
 
@@ -73,12 +74,108 @@ def test_a_workspace_of_format_2_still_opens(monkeypatch):
     assert el.read_graph(STORED / "format-2.embedlab", keep_types="calls").n_edges == 2
 
 
-def test_a_workspace_is_saved_in_the_lowest_format_that_holds_it():
-    for stored in (1, 2):
-        saved = workspace_bytes(read_workspace(str(STORED / f"format-{stored}.embedlab")))
-        members = read_members(Upload("work.embedlab", saved))
-        assert json.loads(members["workspace.json"])["format"] == stored
-        assert json.loads(members["graph.json"])["version"] == stored
+@pytest.mark.parametrize(
+    "name", ["format-1", "format-1-graphsage", "format-1-features", "format-2", "format-3"]
+)
+def test_a_stored_workspace_is_saved_again_whole(name, monkeypatch):
+    monkeypatch.delattr(Method, "embed")
+    stored = read_workspace(STORED / f"{name}.embedlab")
+    again = reopened(stored)
+    assert (titles(again), again.origins, again.choices) == (titles(stored), stored.origins, stored.choices)
+    assert again.origin.load().feature_fingerprint == stored.graph.feature_fingerprint
+    assert again.origin.load().fingerprint == stored.graph.fingerprint
+    assert np.array_equal(again.run.embedding().vectors, stored.run.embedding().vectors)
+
+
+def test_a_workspace_of_format_3_still_opens(monkeypatch):
+    monkeypatch.delattr(Method, "embed")
+    workspace = read_workspace(STORED / "format-3.embedlab")
+    assert [each.options for each in workspace.origins] == [
+        {"feature_columns": "size"},
+        {"feature_columns": "size", "min_degree": 2},
+        {"min_degree": 2},
+    ]
+    assert (workspace.origin.uploads, workspace.selected.tolist()) == ([EDGES, NODES], [0, 2])
+    assert workspace.graph.ids.tolist() == ["01", "=1+1", "é b"]
+    work = el.load_workspace(STORED / "format-3.embedlab")
+    shapes = {title: each.vectors.shape for title, each in work.embeddings.items()}
+    assert shapes == {"node2vec (dim=4, q=2, seed=7)": (3, 4), "outside.emb": (3, 4)}
+
+
+def test_a_feature_column_of_format_1_does_not_leak_once_it_is_the_class_column():
+    workspace = read_workspace(STORED / "format-1-features.embedlab")
+    graph = replace(workspace.origin, options={"label": "shift"}).load()
+    assert (workspace.graph.features.shape, graph.features.shape) == ((40, 4), (40, 1))
+    assert np.corrcoef(graph.features.toarray()[:, 0], graph.nodes["age"])[0, 1] == pytest.approx(1)
+    by_path = el.read_graph(STORED / "format-1-features.embedlab", label="shift")
+    assert by_path.feature_fingerprint == graph.feature_fingerprint
+
+
+def test_saved_vectors_outlast_a_new_parameter_and_new_defaults(monkeypatch):
+    before = worked_on()
+    saved, vectors = Upload("work.embedlab", workspace_bytes(before)), before.run.embedding().vectors
+
+    class Later(registry()["node2vec"]):
+        novelty: int = param(5, "New.")
+        p: float = param(3.0, "Changed.")
+
+    monkeypatch.setitem(registry(), "node2vec", Later)
+    monkeypatch.delattr(Method, "embed")
+    run = read_workspace(saved).run
+    assert (run.method.novelty, run.method.p) == (5, 1)
+    assert np.array_equal(run.embedding().vectors, vectors)
+
+
+def test_saved_vectors_outlast_their_method(monkeypatch):
+    before = worked_on()
+    saved, vectors = Upload("work.embedlab", workspace_bytes(before)), before.run.embedding().vectors
+    monkeypatch.delitem(registry(), "node2vec")
+    run = read_workspace(saved).run
+    assert run.title == "node2vec (dim=4, q=2, seed=7)"
+    assert np.array_equal(run.embedding().vectors, vectors)
+
+
+def test_a_workspace_past_the_limit_on_files_opens_but_a_zip_that_swells_past_it_does_not(monkeypatch):
+    origin = Origin(Upload("edges.csv", b"from,to\n" + b"a,b\n" * 50_000))
+    workspace = Workspace(origin.load(), origin)
+    compressed = workspace_bytes(workspace)
+    monkeypatch.setattr(archive, "MAX_BYTES", 100_000)
+    assert reopened(workspace).origin == origin
+    with pytest.raises(EmbedlabError, match="unpacks to more"):
+        read_workspace(Upload("work.embedlab", compressed))
+
+
+def test_under_a_budget_the_vectors_that_do_not_fit_are_saved_as_settings():
+    workspace = Workspace.first()
+    for seed in range(3):
+        workspace.switch_to(workspace.run_of(configure("fastrp", {"dim": 256}), seed))
+        workspace.run.embedding()
+        workspace.remember(workspace.run)
+    budget = workspace.nbytes + 2.5 * 34 * 256 * 4
+    after = read_workspace(Upload("work.embedlab", workspace_bytes(workspace, budget)))
+    assert [(run.seed, run.fingerprint in after.saved) for run in after.tried] == [
+        (2, True),
+        (1, True),
+        (0, False),
+    ]
+    assert after.nbytes <= budget
+
+
+def test_a_workspace_on_paths_does_not_need_them_later(tmp_path):
+    (tmp_path / "a.cites").write_text("p1\tp2\np2\tp3\np3\tp4\n")
+    (tmp_path / "a.content").write_text("".join(f"p{n}\t{n % 2}\t1\t{'xy'[n // 3]}\n" for n in range(1, 5)))
+    origin = Origin(str(tmp_path / "a.cites"))
+    graph, held = origin.load(), origin.in_memory()
+    for name in ("a.cites", "a.content"):
+        (tmp_path / name).unlink()
+    after = reopened(Workspace(graph, held)).origin.load()
+    assert (after.fingerprint, after.labels.classes, after.title) == (graph.fingerprint, ("x", "y"), "a")
+
+
+def test_edges_edited_by_hand_stay_between_their_nodes_when_a_filter_renumbers_the_rows():
+    graph = Origin("karate", options={"min_degree": 2}, toggled=((16, 26),)).load()
+    assert "11" not in graph.ids
+    assert graph.ids[graph.neighbours(graph.row("16"))].tolist() == ["5", "6", "26"]
 
 
 def changed(members, **fields):
@@ -92,10 +189,15 @@ def changed(members, **fields):
     [
         (lambda members: zipped(members)[:400], "Cannot read"),
         (lambda members: b"a,b\n", "as a workspace"),
-        (lambda members: changed(members, format=3), "newer embedlab"),
-        (lambda members: changed(members, choices={"method": "nothing"}), "no method 'nothing'"),
+        (lambda members: changed(members, format=4), "newer embedlab"),
         (
-            lambda members: zipped(members | {"adjacency.indices.npy": members["adjacency.indptr.npy"]}),
+            lambda members: changed(members, run={"method": "nothing", "params": {}, "seed": 0}),
+            "no method 'nothing'",
+        ),
+        (
+            lambda members: changed(
+                members, graph=next(name for name in members if name.startswith("vectors"))
+            ),
             "Cannot read",
         ),
     ],
@@ -111,18 +213,49 @@ def test_a_link_brings_back_a_generated_graph_with_its_edits_and_runs():
     before = Workspace(origin.load(), origin)
     before.switch_to(before.run_of(configure("neu", {"base": "node2vec", "p": 4})))
     before.keep(before.run_of(configure("spectral"), seed=2))
-    view = decode(encode(to_dict(before)))
-    after = restore(Workspace(dataset_of(view).load(), dataset_of(view)), view)
+    after = Link.read(Link(before).to_text()).workspace
     assert (after.run.key, after.compared[0].key) == (before.run.key, before.compared[0].key)
     assert (can_link(before), can_link(worked_on())) == (True, False)
 
 
-def test_a_link_cannot_name_a_file(tmp_path):
-    (tmp_path / "private.csv").write_text("a,b\n")
-    view = to_dict(Workspace(el.load_dataset("karate"), Origin("karate")))
-    view["dataset"]["source"] = str(tmp_path / "private.csv")
-    with pytest.raises(EmbedlabError, match="no dataset"):
-        dataset_of(view)
+def test_a_link_of_format_1_still_opens():
+    link = Link.read((STORED / "format-1.link").read_text().strip())
+    workspace = link.workspace
+    assert (workspace.graph.n_nodes, workspace.graph.n_edges) == (13, 13)
+    assert (workspace.run.title, workspace.compared[0].method.dim) == ("node2vec (q=2, seed=3)", 4)
+    assert (workspace.choices["colour"], workspace.selected.tolist(), workspace.focus) == (
+        "degree",
+        [2, 5],
+        1,
+    )
+    assert link.anchors.tolist() == [[0.5, 0.25], [-1, 0]]
+
+
+def test_a_link_holds_the_whole_selection_or_is_shortened():
+    origin = Origin("tree", settings={"depth": 8, "branching": 4})
+    workspace, draws = Workspace(origin.load(), origin), np.random.default_rng(0)
+    workspace.select(rows := np.sort(draws.choice(20_000, 10_000, replace=False)))
+    assert np.array_equal(Link.read(Link(workspace).shortened().to_text()).workspace.selected, rows)
+    workspace.select(draws.choice(workspace.graph.n_nodes, 40_000, replace=False))
+    short = Link(workspace).shortened()
+    assert (len(short.workspace.selected), len(workspace.selected)) == (0, 40_000)
+    assert len(short.to_text()) < MAX_CHARACTERS
+
+
+def test_a_link_cut_anywhere_gets_a_sentence():
+    text = Link(Workspace.first()).to_text()
+    for length in range(len(text) - 8):
+        with pytest.raises(EmbedlabError, match=r"^Cannot read this link: it was cut short"):
+            Link.read(text[:length])
+
+
+@pytest.mark.parametrize("part", ["source", "features", "nodes"])
+def test_a_link_cannot_name_a_file(tmp_path, part):
+    (path := tmp_path / "private.csv").write_text("a,b\n")
+    fields = decode(Link(Workspace.first()).to_text())
+    fields["origin"][part] = [str(path)] if part == "nodes" else str(path)
+    with pytest.raises(EmbedlabError, match=r"no dataset|Cannot read this link"):
+        Link.read(encode(fields))
 
 
 def numbered(name, nodes, step=1):
@@ -144,12 +277,12 @@ def with_imported(origin):
 
 def opening(workspace, origin):
     workspace = workspace.copy()
-    workspace.open(origin.load(), origin)
+    workspace.edit(origin.load(), origin)
     return workspace
 
 
 def titles(workspace):
-    lists = [workspace.run], workspace.tried, workspace.compared, workspace.imported_runs
+    lists = [workspace.run], workspace.tried, workspace.compared or [], workspace.imported_runs
     return [[run.title for run in runs] for runs in lists]
 
 
@@ -174,8 +307,10 @@ def test_imported_vectors_stay_with_their_graph(own, other):
     before = with_imported(own)
     away = opening(before, other)
     assert titles(away) == titles(reopened(away)) == [["node2vec"], ["node2vec"], ["node2vec"], []]
+    assert titles(before.successor(other.load(), other)) == [["node2vec"], [], [], []]
     for workspace in (away, reopened(away)):
-        (back,) = opening(workspace, own).imported_runs
+        workspace.return_to(own.load(), workspace.earlier[-1])
+        (back,) = workspace.imported_runs
         assert np.array_equal(back.embedding().vectors, np.eye(before.graph.n_nodes))
 
 
@@ -187,9 +322,8 @@ def test_imported_vectors_stay_with_their_graph(own, other):
         {"options": {"label": "none"}},
         {"options": {"min_degree": 2}},
         {"listed": "1 2"},
-        {"toggled": ((1, 5),)},
     ],
-    ids=["label", "trim", "pasted list", "edited edge"],
+    ids=["label", "trim", "pasted list"],
 )
 @pytest.mark.slow
 def test_imported_vectors_survive_a_change_to_their_graph(own, change, saved):

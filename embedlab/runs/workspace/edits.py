@@ -1,0 +1,75 @@
+"""Edits to a graph: what the form of classes and features shows and changes, and the title of an edit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from embedlab.graph import Graph
+from embedlab.io import ReadOptions
+from embedlab.io.node_data.features import column_list, joined_columns
+from embedlab.io.options import NONE
+from embedlab.params import Value, as_text
+from embedlab.runs.workspace.graph_origin import Origin, file_name
+
+PASTED = "(the pasted list)"
+
+
+@dataclass(frozen=True)
+class NodeRoles:
+    """Where the classes and the features come from."""
+
+    label: str
+    """A node column, `NONE` or `PASTED`."""
+    features: tuple[str, ...]
+    listed: str
+
+    @classmethod
+    def of(cls, graph: Graph, origin: Origin) -> "NodeRoles":
+        columns, chosen = own_columns(graph, origin), str(origin.options.get("feature_columns", ""))
+        if chosen in columns:
+            names = [chosen]
+        elif chosen.lower() == "all":
+            names = [name for name in columns if name != graph.name_column]
+        else:
+            names = column_list(chosen)
+        features = tuple(name for name in names if name in columns and name != graph.label)
+        return cls(PASTED if origin.listed else graph.label or NONE, features, origin.listed)
+
+    def applied_to(self, graph: Graph, origin: Origin) -> Origin:
+        """A newly chosen column replaces a pasted list, and a newly pasted list replaces a column."""
+        shown = NodeRoles.of(graph, origin)
+        keeps_list = self.label == PASTED or self.listed != shown.listed
+        listed = self.listed if keeps_list and self.listed.strip() else ""
+        options: dict[str, Value] = {}
+        # Left unstated, the classes can still come from a node table that is added later.
+        if listed or self.label not in (shown.label, PASTED):
+            options["label"] = NONE if listed else self.label
+        features = tuple(name for name in self.features if listed or name != self.label)
+        if features != shown.features:
+            options["feature_columns"] = joined_columns(features)
+        return replace(with_options(origin, options), listed=listed)
+
+
+def own_columns(graph: Graph, origin: Origin) -> list[str]:
+    """The node columns, without the one that a pasted list adds."""
+    return [name for name in graph.nodes if not (origin.listed and name == graph.label)]
+
+
+def with_options(origin: Origin, options: Mapping[str, Value]) -> Origin:
+    return replace(origin, options=ReadOptions.of({**origin.options, **options}).changed())
+
+
+def edit_title(before: Origin, after: Origin) -> str:
+    """Such as "Added nodes.csv; Minimum degree: 2"."""
+    had, has = ([*each.nodes, *filter(None, [each.features])] for each in (before, after))
+    changes = [f"Added {file_name(each)}" for each in has if each not in had]
+    changes += [f"Removed {file_name(each)}" for each in had if each not in has]
+    for name in {**before.settings, **after.settings}:
+        if before.settings.get(name) != after.settings.get(name):
+            changes.append(f"{name}: {as_text(after.settings.get(name, 'default'))}")
+    for name, declared in ReadOptions.params().items():
+        is_overruled = name == "label" and after.listed
+        if before.options.get(name) != after.options.get(name) and not is_overruled:
+            changes.append(f"{declared.label}: {as_text(after.options.get(name, 'default'))}")
+    if before.listed != after.listed:
+        changes.append("Classes from a pasted list" if after.listed else "Removed the pasted list")
+    return "; ".join(changes)
