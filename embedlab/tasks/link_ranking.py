@@ -19,6 +19,7 @@ from embedlab.tasks.support.link_heuristics import (
     HEURISTICS,
     coded_pairs,
     common_neighbours,
+    is_among,
     pair_codes,
     resource_allocation,
 )
@@ -70,11 +71,14 @@ def proposed_pairs(graph: Graph, seed: int) -> np.ndarray:
     random, edges = np.random.default_rng(seed), graph.undirected
     n_walks = min(WALKS_PER_EDGE * graph.n_edges, MAX_WALKS)
     starts = ends = edges.indices[random.integers(edges.nnz, size=n_walks)]
-    codes = []
+    stops = []
     for _ in range(3):
         ends = edges.indices[edges.indptr[ends] + random.integers(graph.degrees[ends])]
-        codes.append(pair_codes(np.column_stack([starts, ends])[starts != ends]))
-    return coded_pairs(np.setdiff1d(np.concatenate(codes[1:]), pair_codes(graph.pairs)))
+        stops.append(np.column_stack([starts, ends]))
+    # `np.unique` hashes integers, which is many times slower than sorting them.
+    codes = np.sort(pair_codes(np.concatenate(stops[1:])))
+    pairs = coded_pairs(codes[np.diff(codes, prepend=-1) > 0])
+    return pairs.compress((pairs[:, 0] != pairs[:, 1]) & ~is_among(pairs, graph.pairs), axis=0)
 
 
 def mean_weights(split_results: Sequence[SplitResult]) -> np.ndarray | None:
@@ -107,7 +111,7 @@ def _is_test_pair(pairs: np.ndarray) -> np.ndarray:
 def _fit_weights(split: Split, embedding: Embedding, pairs: np.ndarray) -> np.ndarray | None:
     from sklearn.linear_model import LogisticRegression
 
-    positive = np.isin(pair_codes(pairs), pair_codes(split.held_out))
+    positive = is_among(pairs, split.held_out)
     kept_share = min(MAX_TRAINING_NEGATIVES / max(len(pairs), 1), 1)
     kept = positive | (np.random.default_rng(split.seed).random(len(pairs)) < kept_share)
     if positive[kept].all() or not positive.any():
@@ -118,7 +122,7 @@ def _fit_weights(split: Split, embedding: Embedding, pairs: np.ndarray) -> np.nd
 
 
 def _precision_at_k(split: Split, pairs: np.ndarray, scorer: Callable[[np.ndarray], np.ndarray]) -> float:
-    tested = np.random.default_rng(split.seed).permutation(pairs[_is_test_pair(pairs)])
+    tested = pairs[np.random.default_rng(split.seed).permutation(np.flatnonzero(_is_test_pair(pairs)))]
     count = int(np.clip(_is_test_pair(split.held_out).sum(), 1, TOP))
     top = tested[np.argsort(-scorer(tested), kind="stable")[:count]]
-    return float(np.isin(pair_codes(top), pair_codes(split.held_out)).sum() / count)
+    return float(is_among(top, split.held_out).sum() / count)

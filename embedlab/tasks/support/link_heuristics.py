@@ -6,6 +6,7 @@ The heuristics are the unweighted indices: they count neighbours and ignore the 
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 
 from embedlab.graph import Graph
 from embedlab.kernels.graph.common_neighbours import common_neighbour_sums
@@ -14,7 +15,12 @@ from embedlab.kernels.linalg.adjacency import adamic_adar_weights, power
 
 def pair_codes(pairs: np.ndarray) -> np.ndarray:
     """One number for each unordered pair."""
-    return pairs.min(axis=1).astype(np.int64) << 32 | pairs.max(axis=1)
+    return np.minimum(*pairs.T).astype(np.int64) << 32 | np.maximum(*pairs.T)
+
+
+def is_among(pairs: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each unordered pair, whether it is one of `others`. `np.isin` would sort both, and is slower."""
+    return pd.Index(pair_codes(pairs)).isin(pair_codes(others))
 
 
 def coded_pairs(codes: np.ndarray) -> np.ndarray:
