@@ -100,8 +100,8 @@ class Task(Settings):
     def split(self, graph: Graph, index: int) -> Split:
         raise NotImplementedError
 
-    def nested_split(self, graph: Graph, index: int) -> NestedSplit:
-        """A test split, and validation splits that hold none of its test data."""
+    def nested_split(self, splits: Sequence[Split], index: int) -> NestedSplit:
+        """A test split made of one of all the `splits`, and validation splits with none of its test data."""
         raise NotImplementedError
 
     def tuned(self, split: Split, validate: Callable[[Split], SplitResult]) -> "Task":

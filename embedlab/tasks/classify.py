@@ -1,6 +1,7 @@
 """Node classification: hold out the classes of some nodes, and predict them from the vectors."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -104,11 +105,11 @@ class Classify(Task):
         held_out = held_out_fold(labels.labelled, index, 1 - self.train_share, self.split_seed, strata)
         return Split(graph, graph.hiding_labels(held_out), held_out, self.seed_of(index))
 
-    def nested_split(self, graph: Graph, index: int) -> NestedSplit:
-        test, inner = self.split(graph, index), replace(self, train_share=1 - 1 / INNER_FOLDS)
+    def nested_split(self, splits: Sequence[Split], index: int) -> NestedSplit:
+        test, inner = splits[index], replace(self, train_share=1 - 1 / INNER_FOLDS)
         if len(labels_of(test.visible).labelled) < 2:
             raise EmbedlabError("A search needs at least 2 training nodes. Raise train_share.")
-        folds = (inner.split(test.visible, fold) for fold in range(self._inner_count(graph)))
+        folds = (inner.split(test.visible, fold) for fold in range(self._inner_count(test.whole)))
         return NestedSplit(tuple(replace(fold, is_validation=True) for fold in folds), test)
 
     def _inner_count(self, graph: Graph) -> int:

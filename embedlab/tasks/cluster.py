@@ -1,6 +1,6 @@
 """Community detection: k-means on the vectors, scored against the classes and by modularity."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -61,11 +61,11 @@ class Cluster(Task):
     def split(self, graph: Graph, index: int) -> Split:
         return Split(graph, graph.with_label(None), _scored_nodes(graph), self.seed_of(index), reseed=index)
 
-    def nested_split(self, graph: Graph, index: int) -> NestedSplit:
-        test, other = self.split(graph, index), self.split(graph, (index + 1) % self.splits)
+    def nested_split(self, splits: Sequence[Split], index: int) -> NestedSplit:
+        test, other = splits[index], splits[(index + 1) % len(splits)]
         half = held_out_fold(test.held_out, index, 0.5, self.split_seed)
         rest = np.setdiff1d(test.held_out, half)
-        validation = replace(other, whole=graph.hiding_labels(half), held_out=rest, is_validation=True)
+        validation = replace(other, whole=test.whole.hiding_labels(half), held_out=rest, is_validation=True)
         return NestedSplit((validation,), replace(test, held_out=half))
 
     def score(self, split: Split, embedding: Embedding, progress: Progress) -> SplitResult:

@@ -18,7 +18,7 @@ from embedlab.params import param
 from embedlab.progress import Progress
 from embedlab.tasks.base import Baseline, NestedSplit, Split, SplitResult, Task
 from embedlab.tasks.support.classifiers import logistic
-from embedlab.tasks.support.link_heuristics import HEURISTICS, count_unlinked, pair_codes, unlinked_pairs
+from embedlab.tasks.support.link_heuristics import HEURISTICS, count_unlinked, is_among, unlinked_pairs
 
 OPERATORS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "mean": lambda first, second: (first + second) / 2,
@@ -106,8 +106,8 @@ class Link(EdgeTask):
         held_out = np.vstack([np.insert(hidden, 2, 1, axis=1), np.insert(unlinked, 2, 0, axis=1)])
         return Split(graph, graph.hiding_edges(hidden), held_out, self.seed_of(index))
 
-    def nested_split(self, graph: Graph, index: int) -> NestedSplit:
-        test = self.split(graph, index)
+    def nested_split(self, splits: Sequence[Split], index: int) -> NestedSplit:
+        test = splits[index]
         if reason := self._inner.obstacle(test.visible):
             raise EmbedlabError(f"Too little is left for a search once the test edges are hidden. {reason}")
         return NestedSplit((self._validation_split(test),), test)
@@ -148,7 +148,7 @@ def training_pairs(split: Split) -> tuple[np.ndarray, np.ndarray]:
     random = np.random.default_rng([split.seed, 1])
     edges = random.permutation(split.visible.pairs)[:MAX_TRAINING_EDGES]
     unlinked = unlinked_pairs(split.visible, len(edges) + len(split.held_out), random)
-    unlinked = unlinked[~np.isin(pair_codes(unlinked), pair_codes(split.held_out[:, :2]))][: len(edges)]
+    unlinked = unlinked[~is_among(unlinked, split.held_out[:, :2])][: len(edges)]
     return np.vstack([edges, unlinked]), np.arange(len(edges) + len(unlinked)) < len(edges)
 
 

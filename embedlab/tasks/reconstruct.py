@@ -1,6 +1,6 @@
 """Graph reconstruction: are a node's neighbours its nearest vectors? It measures fit, not prediction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -45,9 +45,8 @@ class Reconstruct(Task):
         sources = np.random.default_rng(self.seed_of(index)).permutation(linked)[:MAX_SOURCES]
         return Split(graph, graph, np.sort(sources), self.seed_of(index), reseed=index)
 
-    def nested_split(self, graph: Graph, index: int) -> NestedSplit:
-        others = tuple(self.split(graph, other) for other in range(self.splits) if other != index)
-        return NestedSplit(others, self.split(graph, index))
+    def nested_split(self, splits: Sequence[Split], index: int) -> NestedSplit:
+        return NestedSplit((*splits[:index], *splits[index + 1 :]), splits[index])
 
     def score(self, split: Split, embedding: Embedding, progress: Progress) -> SplitResult:
         left, right = embedding.factors

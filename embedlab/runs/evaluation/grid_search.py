@@ -119,7 +119,7 @@ def run_sweep(
     """Finished cells are in the cache, so a sweep that was interrupted resumes where it stopped."""
     cells, task, graph = plan.cells, plan.task, plan.cells[0].graph
     splits = [task.split(graph, index) for index in range(task.splits)]
-    nested = [task.nested_split(graph, index) for index in range(task.splits)]
+    nested = [task.nested_split(splits, index) for index in range(task.splits)]
     validation = [split for each in nested for split in each.validation]
     result = replace(plan, baselines=score(graph, [], task, progress.part(0, 0.04), splits=splits).rows)
 

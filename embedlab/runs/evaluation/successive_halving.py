@@ -174,7 +174,7 @@ def race(
     check(graph, [], task)
     clock = _Clock(float(BUDGET.parse(budget)), progress)
     splits = [task.split(graph, index) for index in range(task.splits)]
-    nested = [task.nested_split(graph, index) for index in range(task.splits)]
+    nested = [task.nested_split(splits, index) for index in range(task.splits)]
     baselines = score(graph, [], task, clock, splits=splits).rows
 
     defaults = [Run(graph, method(), seed) for method in registry().values()]

@@ -77,10 +77,14 @@ def test_the_best_of_many_useless_settings_looks_good_but_its_nested_estimate_is
     assert np.mean(estimates) == pytest.approx(0.5, abs=0.065)
 
 
+def nested_split(task, index):
+    return task.nested_split([task.split(communities(), each) for each in range(task.splits)], index)
+
+
 @pytest.mark.parametrize("index", range(5))
 @pytest.mark.parametrize("name", ["classify", "cluster"])
 def test_no_validation_split_holds_a_label_of_its_test(name, index):
-    nested = TASKS[name]().nested_split(communities(), index)
+    nested = nested_split(TASKS[name](), index)
     for split in nested.validation:
         assert len(split.held_out)
         assert not split.whole.labels.counts[nested.test.held_out].any()
@@ -88,7 +92,7 @@ def test_no_validation_split_holds_a_label_of_its_test(name, index):
 
 
 def test_no_validation_split_holds_an_edge_of_its_test():
-    nested = Link().nested_split(communities(), 1)
+    nested = nested_split(Link(), 1)
     (split,) = nested.validation
     assert not np.isin(pair_codes(split.whole.pairs), pair_codes(nested.test.held_out[:, :2])).any()
 
