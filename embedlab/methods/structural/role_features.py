@@ -11,7 +11,6 @@ from scipy import sparse
 from embedlab.embedding import Embedding
 from embedlab.errors import EmbedlabError
 from embedlab.kernels.graph.graphlets import LARGE, SMALL
-from embedlab.kernels.runtime.global_state import quiet_libraries
 
 ROLE, MOTIF_COUNTS = "colour/Role", "motif counts"
 FEATURE_GROUPS = 8
@@ -47,8 +46,7 @@ def feature_groups(features: sparse.csr_array, seed: int) -> dict[str, np.ndarra
         basis = np.linalg.qr(scale * (features.T @ (features @ (scale * basis))))[0]
     points = features @ (scale * basis)
     groups = min(FEATURE_GROUPS, len(np.unique(points, axis=0)))
-    with quiet_libraries:
-        return {"basis": scale * basis, "centres": kmeans2(points, groups, minit="++", rng=random)[0]}
+    return {"basis": scale * basis, "centres": kmeans2(points, groups, minit="++", rng=random)[0]}
 
 
 def role_attributes(

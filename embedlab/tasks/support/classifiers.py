@@ -1,4 +1,7 @@
-"""The classifiers of node classification: random forests and logistic regression."""
+"""The classifiers of node classification: random forests and logistic regression.
+
+Call them within `using_threads`, which guards the warning filters against scikit-learn.
+"""
 
 from collections.abc import Callable
 from typing import TypeAlias
@@ -7,7 +10,6 @@ import numpy as np
 from scipy import sparse
 
 from embedlab.kernels.models.random_forest import Columns, tree_votes
-from embedlab.kernels.runtime.global_state import quiet_libraries
 from embedlab.kernels.runtime.threads import parallel_map
 from embedlab.progress import Progress
 
@@ -52,8 +54,7 @@ def sklearn_forest(
             return np.column_stack([each @ seen for each, seen in zip(shares, model.classes_, strict=True)])
         return _pad_classes(shares, model.classes_, members.shape[1])
 
-    with quiet_libraries:
-        return _mean_votes(votes, progress)
+    return _mean_votes(votes, progress)
 
 
 def logistic(train: Table, members: np.ndarray, test: Table, seed: int, progress: Progress) -> np.ndarray:
@@ -73,10 +74,9 @@ def logistic(train: Table, members: np.ndarray, test: Table, seed: int, progress
         progress.update(column / members.shape[1], "Fitting logistic regression")
         return probabilities(members[:, column].astype(int), 2)[:, 1]
 
-    with quiet_libraries:
-        if _is_multi_label(members):
-            return np.column_stack(parallel_map(one_vs_rest, range(members.shape[1])))
-        return probabilities(members.argmax(axis=1), members.shape[1])
+    if _is_multi_label(members):
+        return np.column_stack(parallel_map(one_vs_rest, range(members.shape[1])))
+    return probabilities(members.argmax(axis=1), members.shape[1])
 
 
 CLASSIFIERS = {"forest": forest, "logistic": logistic, "sklearn_forest": sklearn_forest}

@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info
 
 from embedlab.kernels.runtime.global_state import serial_blas
+from embedlab.kernels.runtime.threads import using_threads
 from embedlab.methods.generative.vgraph.method import cluster_centres
 from embedlab.methods.structural.role_features import feature_groups
 from embedlab.progress import SILENT
@@ -47,7 +48,7 @@ def overlap(monkeypatch, owner, name, call):
     with ThreadPoolExecutor(2) as pool:
         jobs = []
         for _ in gates:
-            jobs.append(pool.submit(call))
+            jobs.append(pool.submit(using_threads()(call)))
             assert entered.acquire(timeout=60)
         for gate, job in zip(gates, jobs, strict=True):
             gate.set()
@@ -71,10 +72,11 @@ def test_the_callers_warnings_are_heard_during_a_call(case, monkeypatch):
         return original(*args, **kwargs)
 
     monkeypatch.setattr(owner, name, warning)
-    with pytest.warns(UserWarning, match="The caller's own"):
+    with pytest.warns(UserWarning, match="The caller's own"), using_threads():
         call()
 
 
+@using_threads()
 def test_the_warnings_that_we_expect_are_not_shown(recwarn, monkeypatch):
     kmeans(np.ones((6, 2)), 3)
     cluster_centres(np.ones((6, 2)), 3, np.random.default_rng(0))

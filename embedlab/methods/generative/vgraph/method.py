@@ -8,7 +8,6 @@ import numpy as np
 from scipy import sparse
 
 from embedlab.graph import Graph
-from embedlab.kernels.runtime.global_state import quiet_libraries
 from embedlab.methods.base import Fitting, Guide
 from embedlab.methods.generative.base import GenerativeMethod
 from embedlab.methods.generative.vgraph.model import Mixture
@@ -129,5 +128,4 @@ def smoothed(table: np.ndarray, edges: sparse.csr_array, steps: int) -> np.ndarr
 def cluster_centres(points: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
     from scipy.cluster.vq import kmeans2
 
-    with quiet_libraries:
-        return kmeans2(points, count, minit="points", rng=random)[0]
+    return kmeans2(points, count, minit="points", rng=random)[0]
