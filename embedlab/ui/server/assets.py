@@ -1,4 +1,4 @@
-"""The style sheets and Plotly's script. They come with the first response, so they load while we import."""
+"""The style sheets and scripts. They come with the first response, so they load while we import."""
 
 import re
 import secrets
@@ -15,7 +15,19 @@ from embedlab.ui.server.shared_arrays import FOLDER, array_response
 from embedlab.ui.server.streamlit_internals import index_page
 
 STATIC = files("embedlab.ui") / "static"
-LIBRARY = "plotly.min.js"
+LIBRARY, PLOT_SCRIPT = "plotly.min.js", "plot.js"
+MAP_SCRIPTS = (
+    "arrays",
+    "view",
+    "traces",
+    "underlay",
+    "names",
+    "overlay",
+    "legend",
+    "pointer",
+    "still",
+    "map",
+)
 VISITOR_COOKIE = "embedlab"
 VISITOR_COOKIE_SECONDS = 400 * 24 * 3600
 """The longest that browsers allow. Each visit starts it anew."""
@@ -36,6 +48,7 @@ def routes() -> list[Route]:
     base, pages = base_path(), ["", *(page.stem for page in (paths.APP / "pages").glob("*.py"))]
     return [
         Route(f"{base}/{LIBRARY}", _library),
+        Route(f"{base}/{PLOT_SCRIPT}", _plot_script),
         Route(f"{base}/{FOLDER}/{{digest}}", array_response),
         *(Route(f"{base}/{page}", _shell) for page in pages),
         *(Route(path, _to_base) for path in ("/", base) if base),
@@ -57,12 +70,19 @@ async def _library(request: Request) -> Response:
     return Response(plotly_script(), 200, headers, "text/javascript")
 
 
+async def _plot_script(request: Request) -> Response:
+    parts = (f"map/{name}.js" for name in MAP_SCRIPTS)
+    script = read_static("plotly_internals.js", "picks.js", *parts, "save.js", "plot.js")
+    return Response(script, 200, {"Cache-Control": "no-store"}, "text/javascript")
+
+
 async def _shell(request: Request) -> Response:
     """The empty page, with a cookie that tells browsers apart. Our style comes last, to take precedence."""
     style = read_static("streamlit_internals.css", "app.css", "map.css", "workspace.css")
     script = f'{read_static("address.js", "restart.js")}reloadAfterRestart("{START_HEADER}", "{START_ID}");'
     page = index_page(
         f'<style>{style}</style><script>{script}</script><script async src="{LIBRARY}"></script>'
+        f'<link rel="modulepreload" href="{PLOT_SCRIPT}">'
     )
     response = HTMLResponse(page, headers={"Cache-Control": "no-store"})
     visitor = request.cookies.get(VISITOR_COOKIE, "")

@@ -5,13 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 
 from embedlab.figures.style import Figure, to_json
-from embedlab.ui.server.assets import LIBRARY, read_static
+from embedlab.ui.server.assets import LIBRARY, PLOT_SCRIPT, read_static
 
-_MAP = ("arrays", "view", "traces", "underlay", "names", "overlay", "legend", "pointer", "still", "map")
 _HTML = read_static("plot.html")
-_SCRIPT = read_static(
-    "plotly_internals.js", "picks.js", *(f"map/{name}.js" for name in _MAP), "save.js", "plot.js"
-)
+# Every rerun sends this with every figure, so it only names the script.
+_SCRIPT = f'export default (await import(new URL("{PLOT_SCRIPT}", location))).default;'
 
 
 def plot(
