@@ -15,7 +15,7 @@ from embedlab.params import param
 from embedlab.progress import Progress
 from embedlab.tasks.base import Baseline, NestedSplit, Split, SplitResult, Task
 from embedlab.tasks.classify import Classify
-from embedlab.tasks.support.clustering import kmeans, louvain, modularity
+from embedlab.tasks.support.clustering import kmeans, kmeans_sample_size, louvain, modularity
 from embedlab.tasks.support.cross_validation import held_out_fold
 
 COUNTS_TO_TRY = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50)
@@ -54,6 +54,8 @@ class Cluster(Task):
             f"{'' if count else ' chosen by modularity'}. The graph is embedded {self.splits} times, with "
             "different seeds."
         )
+        if graph.n_nodes > kmeans_sample_size(count):
+            text += " The starts run on a sample of the nodes, and the best is then fitted to all."
         if len(_scored_nodes(graph)):
             text += " NMI and ARI count the nodes that have exactly one class."
         return text

@@ -12,6 +12,7 @@ def test_proposals_are_unlinked_pairs_two_or_three_steps_apart():
     network = nx.connected_watts_strogatz_graph(200, 4, 0.1, seed=0)
     pairs = proposed_pairs(graph_of(network), 0).tolist()
     assert {nx.shortest_path_length(network, *pair) for pair in pairs} == {2, 3}
+    assert pairs == [list(pair) for pair in sorted({tuple(sorted(pair)) for pair in pairs})]
 
 
 @pytest.mark.slow

@@ -7,6 +7,8 @@ from embedlab.kernels.graph.louvain import move_nodes
 from embedlab.kernels.runtime.threads import using_threads
 from embedlab.spaces import unit_rows
 
+MIN_SAMPLE, SAMPLE_PER_CLUSTER = 20_000, 256
+
 
 def louvain(adjacency: sparse.csr_array, seed: int = 0) -> np.ndarray:
     """Communities of high modularity (Blondel and others, 2008)."""
@@ -26,15 +28,34 @@ def louvain(adjacency: sparse.csr_array, seed: int = 0) -> np.ndarray:
 
 
 def kmeans(vectors: np.ndarray, clusters: int, seed: int = 0, starts: int = 10) -> np.ndarray:
-    """k-means on the directions of the vectors."""
-    from sklearn.cluster import KMeans
+    """k-means on the directions of the vectors.
+
+    More rows need more iterations. So among many, the starts run on a sample, and the best goes on to all.
+    """
+    from sklearn.cluster import KMeans, kmeans_plusplus
     from threadpoolctl import threadpool_limits
 
-    model = KMeans(min(clusters, len(vectors)), n_init=starts, random_state=seed % 2**32)
+    points = sample = unit_rows(vectors)
+    if len(points) > (size := kmeans_sample_size(clusters)):
+        sample = np.random.default_rng(seed).choice(points, size, replace=False)
+    # In float32, k-means++ converts the whole table again for each centre.
+    precise = sample.astype(np.float64)
+
+    def first_centres(centred: np.ndarray, count: int, random_state: np.random.RandomState) -> np.ndarray:
+        return centred[kmeans_plusplus(precise, count, random_state=random_state)[1]]
+
+    count = min(clusters, len(points))
     # OpenMP adds partial sums in no fixed order. KMeans also sets and restores the threads of BLAS, which
     # goes wrong in two jobs at once unless `using_threads` holds them.
     with using_threads(), threadpool_limits(1, "openmp"):
-        return _largest_first(model.fit_predict(unit_rows(vectors)))
+        model = KMeans(count, init=first_centres, n_init=starts, random_state=seed % 2**32).fit(sample)
+        if sample is not points:
+            model = KMeans(count, init=model.cluster_centers_, n_init=1).fit(points)
+    return _largest_first(model.labels_)
+
+
+def kmeans_sample_size(clusters: int) -> int:
+    return max(MIN_SAMPLE, SAMPLE_PER_CLUSTER * clusters)
 
 
 def modularity(adjacency: sparse.csr_array, groups: np.ndarray) -> float:

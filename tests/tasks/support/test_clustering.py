@@ -1,9 +1,12 @@
 import networkx as nx
 import numpy as np
 import pytest
+from sklearn.cluster import KMeans
+from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from embedlab.tasks.support.clustering import kmeans, louvain, modularity
+from embedlab.spaces import unit_rows
+from embedlab.tasks.support.clustering import MIN_SAMPLE, kmeans, louvain, modularity
 from tests.factories import communities, graph_of
 
 
@@ -36,6 +39,19 @@ def test_kmeans_goes_by_direction_not_length():
         1,
         1,
     ]
+
+
+@pytest.mark.parametrize("size", [2000, 2 * MIN_SAMPLE], ids=["whole", "starts on a sample"])
+def test_kmeans_is_as_tight_as_scikit_learns_ten_starts_on_all_rows(size):
+    """The clusters come in order, and the last has only a fiftieth of the rows."""
+    sizes = (size * np.array([0.4, 0.3, 0.2, 0.08, 0.02])).astype(int)
+    points = unit_rows(
+        make_blobs(sizes, 12, cluster_std=2, shuffle=False, random_state=0)[0].astype(np.float32)
+    )
+    groups, theirs = kmeans(points, 5), KMeans(5, n_init=10, random_state=1).fit(points)
+    inertia = sum(points[groups == group].var(axis=0).sum() * (groups == group).sum() for group in range(5))
+    assert inertia == pytest.approx(theirs.inertia_, rel=1e-3)
+    assert adjusted_rand_score(groups, theirs.labels_) > 0.99
 
 
 @pytest.mark.parametrize("seed", range(3))
