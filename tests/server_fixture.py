@@ -38,7 +38,14 @@ def serving(command, port=None, **options):
         if OFFLINE_STREAMLIT in command
         else ["--port", str(port), "--no-browser"]
     )
-    server = subprocess.Popen([*command, *listen], **options)
+    with running([*command, *listen], port, **options):
+        yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
+def running(command, port, **options):
+    """Run a server from when it listens on `port`, and then kill it."""
+    server = subprocess.Popen(command, **options)
     try:
         while True:
             with socket.socket() as probe:
@@ -46,7 +53,7 @@ def serving(command, port=None, **options):
                     break
             assert server.poll() is None, "the server stopped"
             time.sleep(0.02)
-        yield f"http://127.0.0.1:{port}"
+        yield
     finally:
         server.kill()
         server.wait()
