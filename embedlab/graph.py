@@ -282,6 +282,10 @@ class Graph:
         indptr = self.undirected.indptr
         return self.undirected.indices[indptr[row] : indptr[row + 1]]
 
+    def with_notes(self, *notes: str) -> "Graph":
+        """The graph with more sentences at the end of its report."""
+        return replace(self, report=(*self.report, *notes))
+
     def with_label(self, column: str | None) -> "Graph":
         """The same graph with another class column. Features that were made of that column are dropped.
 

@@ -1,9 +1,10 @@
 """The error for input that has several plausible readings, or none that accounts for all of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from embedlab.errors import EmbedlabError
+from embedlab.graph import Graph
 from embedlab.io.flags import flags
 from embedlab.params import Value
 from embedlab.text import pluralise
@@ -16,12 +17,16 @@ class Reading:
     description: str
     options: Mapping[str, Value]
     """The reading options that select it, on top of those already given."""
-    nodes: int
-    edges: int
+    nodes: int = 0
+    """0 until the reading is counted: no graph is without nodes."""
+    edges: int = 0
 
     def __str__(self) -> str:
-        counts = f"{pluralise(self.nodes, 'node')}, {pluralise(self.edges, 'edge')}"
-        return f"{self.description}: {counts} ({flags(self.options)})"
+        counts = f": {pluralise(self.nodes, 'node')}, {pluralise(self.edges, 'edge')}" if self.nodes else ""
+        return f"{self.description}{counts} ({flags(self.options)})"
+
+    def counted_on(self, graph: Graph) -> "Reading":
+        return replace(self, nodes=graph.n_nodes, edges=graph.n_edges)
 
 
 class AmbiguousInput(EmbedlabError):
@@ -31,25 +36,14 @@ class AmbiguousInput(EmbedlabError):
         super().__init__(cause, readings)
         self.cause, self.readings = cause, tuple(readings)
 
-    @property
-    def answers(self) -> list[Mapping[str, Value]]:
-        return [each.options for each in self.readings]
-
     def __str__(self) -> str:
         return "\n".join([f"{self.cause} Choose a reading:", *(f"- {each}" for each in self.readings)])
 
 
 Choice = tuple[str, Mapping[str, Value]]
-"""A reading that is not yet counted: its description and its options."""
+"""A reading's description and its options."""
 
 
-class Undecided(EmbedlabError):
-    """Raised where a table's evidence leaves several choices. `settle` counts them for the user."""
-
-    def __init__(self, cause: str, *choices: Choice) -> None:
-        super().__init__(cause)
-        self.choices = choices
-
-    @property
-    def answers(self) -> list[Mapping[str, Value]]:
-        return [options for _, options in self.choices]
+def ask(cause: str, *choices: Choice) -> AmbiguousInput:
+    """The error to raise where the evidence leaves a choice. `settle` counts the readings."""
+    return AmbiguousInput(cause, [Reading(*choice) for choice in choices])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from embedlab.errors import EmbedlabError
-from embedlab.io.ambiguity import Choice, Undecided
+from embedlab.io.ambiguity import Choice, ask
 from embedlab.io.archive import read_members, zipped
 from embedlab.io.files import File, Source, Upload, open_contents, open_files
 from embedlab.io.options import NONE, ReadOptions
@@ -133,7 +133,7 @@ def _ask_for_edges(candidates: list[Part], given: ReadOptions) -> None:
         choices: list[Choice]
         if not options.sheet:
             choices = [(f"The edges of {name}", {"sheet": name}) for name in names[:_MAX_LISTED]]
-            raise Undecided(f"The edges could be in any of {_listed(names)} (--sheet).", *choices)
+            raise ask(f"The edges could be in any of {_listed(names)} (--sheet).", *choices)
         return read_raw_graph(_chosen(options.sheet, candidates).open(options.skip_lines), options)
 
     settle(read, given)

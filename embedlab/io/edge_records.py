@@ -36,8 +36,10 @@ def with_edge_options(graph: Graph, options: ReadOptions) -> Graph:
     if options.directed != "auto" and (options.directed == "yes") != graph.directed:
         graph = _as_undirected(graph) if graph.directed else _as_directed(graph)
     if options.weight.lower() == NONE:
-        loops, report = graph.loops.astype(bool).astype(float), (*graph.report, "Weights are ignored.")
-        graph = replace(graph, adjacency=graph.adjacency.sign(), loops=loops, report=report)
+        loops = graph.loops.astype(bool).astype(float)
+        graph = replace(graph, adjacency=graph.adjacency.sign(), loops=loops).with_notes(
+            "Weights are ignored."
+        )
     if graph.edge_records is None:
         return graph
     chosen = {"weight": options.weight, "type": options.edge_type, "time": options.time}

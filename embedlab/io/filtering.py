@@ -91,7 +91,7 @@ def _by_type_and_time(graph: Graph, options: ReadOptions) -> Graph:
     if not rebuilt.n_edges:
         raise EmbedlabError("Only self-loops are left. Keep more edges (--keep-types, --since, --until).")
     edges = replace(graph, adjacency=rebuilt.adjacency, loops=rebuilt.loops)
-    filtered = replace(edges, edge_records=rebuilt.edge_records, report=(*graph.report, *notes))
+    filtered = replace(edges, edge_records=rebuilt.edge_records).with_notes(*notes)
     emptied = _has_edges(graph) & ~_has_edges(filtered)
     return _keep(filtered, ~emptied, "left without edges") if emptied.any() else filtered
 
@@ -115,7 +115,7 @@ def _threshold(graph: Graph, minimum: float) -> Graph:
 def _strongest(graph: Graph, k: int) -> Graph:
     """An edge stays if it is among the k heaviest of either end. Ties stay, so that ids decide nothing."""
     if not graph.weighted:
-        return replace(graph, report=(*graph.report, "All edges weigh the same, so all are the strongest."))
+        return graph.with_notes("All edges weigh the same, so all are the strongest.")
     weights, arcs = graph.undirected, graph.adjacency.tocoo()
     descending = weights.data[np.lexsort((-weights.data, weights.tocoo().row))]
     cutoffs = descending[weights.indptr[:-1] + np.minimum(graph.degrees, min(k, graph.n_nodes)) - 1]
@@ -132,7 +132,7 @@ def _keep_edges(graph: Graph, kept: np.ndarray, loops: np.ndarray, reason: str) 
     notes = [f"Dropped {pluralise(int((~kept).sum()) // (1 if graph.directed else 2), 'edge')} {reason}."]
     if isolated := np.count_nonzero(graph.degrees) - np.count_nonzero(trimmed.degrees):
         notes.append(f"Nodes left without edges, kept as isolated nodes: {isolated:,}.")
-    return replace(trimmed, report=(*graph.report, *notes))
+    return trimmed.with_notes(*notes)
 
 
 def _k_core(graph: Graph, minimum: int) -> np.ndarray:
@@ -152,4 +152,4 @@ def _k_core(graph: Graph, minimum: int) -> np.ndarray:
 
 def _keep(graph: Graph, kept: np.ndarray, reason: str) -> Graph:
     note = f"Dropped {pluralise(int((~kept).sum()), 'node')} {reason}."
-    return replace(graph.subgraph(np.flatnonzero(kept)), report=(*graph.report, note))
+    return graph.subgraph(np.flatnonzero(kept)).with_notes(note)

@@ -1,8 +1,9 @@
 """The choices that reading leaves to the user. Pages and the command line are generated from them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Set
 from typing import Self
 
+from embedlab.errors import EmbedlabError
 from embedlab.params import Settings, param
 
 NONE = "none"
@@ -88,10 +89,16 @@ class ReadOptions(Settings):
 
     @classmethod
     def of(cls, values: Mapping[str, object]) -> Self:
-        """Also takes Python's spellings: True and False for yes and no, and `weight=None`."""
+        """Also takes Python's spellings: True and False for yes and no, `weight=None`, a list of types."""
         given = {name: value for name, value in values.items() if value is not None}
         if values.get("weight", "") is None:
             given["weight"] = NONE
+        if isinstance(types := given.get("keep_types"), Collection) and not isinstance(types, str):
+            if not len(types):
+                raise EmbedlabError("keep_types is empty, so no edge would be left. Name the types to keep.")
+            given["keep_types"] = ",".join(
+                map(str, sorted(types, key=str) if isinstance(types, Set) else types)
+            )
         for name, declared in cls.params().items():
             if name in given and declared.choices == _ANSWERS:
                 given[name] = _SPELLINGS.get(str(given[name]).lower(), given[name])

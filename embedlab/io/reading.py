@@ -19,9 +19,9 @@ from embedlab.io.node_data.attributes import typed_columns, with_roles
 from embedlab.io.node_data.features import joined_columns, with_features
 from embedlab.io.node_data.id_matching import Table
 from embedlab.io.node_data.node_tables import with_node_data
-from embedlab.io.node_data.sides import separate_sides, with_side_column
 from embedlab.io.options import ReadOptions
 from embedlab.io.raw_graph import RawGraph
+from embedlab.io.raw_sides import separate_sides, with_side_column
 from embedlab.io.readers.formats import read_raw_graph
 from embedlab.io.readers.objects import read_object
 from embedlab.progress import SILENT, Progress
@@ -100,8 +100,8 @@ def read_graph(
         The sheet of a workbook, or the file of an archive, that holds the edges.
     node_sheet : str, default ""
         The sheet or file there that holds the node table, or "none".
-    keep_types : str, default ""
-        The edge types to keep, joined by commas.
+    keep_types : str or list of str, default ""
+        The edge types to keep. A text joins them by commas.
     since, until : str, default ""
         Drop edges from before, or after, this time: a date, or a number as in the time column.
     signs : {"auto", "positive", "absolute"}, default "auto"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -39,7 +38,7 @@ def without_signs(records: pd.DataFrame, options: ReadOptions, build: Build) -> 
         graph, note = build(records[~negative]), f"Dropped {pluralise(count, 'edge')} of negative weight."
     else:
         raise EmbedlabError("No edge has a positive weight. Take absolute values (--signs absolute).")
-    return replace(graph, report=(note, *graph.report))
+    return graph.with_notes(note)
 
 
 def ask_about_signs(cause: str, records: pd.DataFrame, options: ReadOptions, build: Build) -> EmbedlabError:
@@ -50,7 +49,7 @@ def ask_about_signs(cause: str, records: pd.DataFrame, options: ReadOptions, bui
         with suppress(EmbedlabError):
             graph = trim(without_signs(records, chosen, build), chosen)
             if graph.n_edges:
-                readings.append(Reading(description, choice, graph.n_nodes, graph.n_edges))
+                readings.append(Reading(description, choice).counted_on(graph))
     return AmbiguousInput(cause, readings) if readings else EmbedlabError(cause)
 
 

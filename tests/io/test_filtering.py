@@ -20,6 +20,8 @@ def test_trimming(read, edges):
     ("options", "expected"),
     [
         ({"keep_types": "calls"}, "a-b b-c:4"),
+        ({"keep_types": ["writes", "calls"]}, "a-b:3 b-c:4 c-d:0.5"),
+        ({"keep_types": {"calls"}}, "a-b b-c:4"),
         ({"keep_types": "writes, calls"}, "a-b:3 b-c:4 c-d:0.5"),
         ({"since": "2021"}, "a-b:2 b-c:4 c-d:0.5"),
         ({"until": "2021"}, "a-b:3 b-c:4"),
@@ -61,6 +63,7 @@ def test_the_report_counts_what_each_filter_dropped(read):
 def test_a_type_may_hold_a_comma(read, edges):
     text = 'source,target,relation / a,b,"up, down" / b,c,up / c,d,down / d,e,left'
     assert edges(read(text, keep_types="up, down,left")) == "a-b d-e"
+    assert edges(read(text, keep_types=["up, down", "left"])) == "a-b d-e"
 
 
 @pytest.mark.parametrize(
@@ -69,6 +72,7 @@ def test_a_type_may_hold_a_comma(read, edges):
         ("a,b / b,c", {"keep_types": "x"}, r"no types.*\(--edge-type\)"),
         ("a,b / b,c", {"until": "2020"}, r"no times.*\(--time\)"),
         (TYPED, {"keep_types": "call"}, "Did you mean 'calls'"),
+        (TYPED, {"keep_types": []}, "is empty"),
         (TYPED, {"keep_types": ","}, "Choose from: calls, writes"),
         (TYPED, {"since": "2023"}, "No edge is from that period.*2020-01-01 to 2022-01-01"),
         ("from,to,year / a,b,1999 / c,c,2001", {"since": 2000}, "Only self-loops"),

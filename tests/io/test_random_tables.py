@@ -83,6 +83,16 @@ def is_twin(table, graph):
     return (shared_numbers or other_order) and set(graph.ids) == usual
 
 
+@pytest.mark.parametrize("seed", [30697, 40195, 60241, 60720, 61037, 61479, 107005, 108171])
+def test_a_table_without_evidence_for_one_reading_offers_the_right_one(seed):
+    assert outcome(random_table(seed)) == "asked"
+
+
+@pytest.mark.parametrize("seed", [103145, 104238, 111724, 112973])
+def test_uneven_rows_are_not_taken_for_titles_or_neighbours(seed):
+    assert outcome(random_table(seed)) != "misread"
+
+
 @pytest.mark.parametrize("first_seed", range(0, 400, 100))
 def test_a_table_is_read_exactly_or_stops(first_seed):
     outcomes = {seed: outcome(random_table(seed)) for seed in range(first_seed, first_seed + 100)}

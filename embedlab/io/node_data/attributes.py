@@ -20,10 +20,6 @@ _DECIMAL_SAMPLE = 100
 _EITHER_MARK = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 
 
-def with_notes(graph: Graph, *notes: str) -> Graph:
-    return replace(graph, report=(*graph.report, *notes))
-
-
 def node_lookup(graph: Graph) -> NodeLookup:
     name = graph.name_column or guess_name_column(graph.nodes, None)
     names = None if name is None else pd.Index(as_text(graph.nodes[name]))
@@ -88,12 +84,12 @@ def with_roles(
     is_relabelled = has_roles and label != graph.label
     graph = replace(graph.with_label(label) if is_relabelled else graph, label=label, name_column=name)
     if graph.label_obstacle:
-        graph = with_notes(graph, graph.label_obstacle)
+        graph = graph.with_notes(graph.label_obstacle)
     elif (labels := graph.labels) is not None:
         several = ", several to a node" if labels.multi else ""
         sizes = f"{len(labels.classes):,} on {pluralise(len(labels.labelled), 'node')}{several}"
-        graph = with_notes(graph, f"Classes come from '{label}': {sizes}.")
-    return graph if name is None else with_notes(graph, f"Names come from '{name}'.")
+        graph = graph.with_notes(f"Classes come from '{label}': {sizes}.")
+    return graph if name is None else graph.with_notes(f"Names come from '{name}'.")
 
 
 def _with_names_of_other_side(graph: Graph, name: str, label: str | None) -> Graph:
@@ -103,9 +99,7 @@ def _with_names_of_other_side(graph: Graph, name: str, label: str | None) -> Gra
         if not nodes[name].count() and (other := guess_name_column(nodes, label)) not in (None, name):
             names = fill_gaps(graph.nodes[name], nodes[other].reindex(graph.ids))
             graph = replace(graph, nodes=graph.nodes.assign(**{name: names}))
-            graph = with_notes(
-                graph, f"Copied '{other}' to '{name}', as the names of the side '{side.name}'."
-            )
+            graph = graph.with_notes(f"Copied '{other}' to '{name}', as the names of the side '{side.name}'.")
     return graph
 
 

@@ -16,7 +16,7 @@ from scipy import sparse
 from embedlab.errors import EmbedlabError
 from embedlab.graph import SIDE, Graph
 from embedlab.io.files import File, open_files, parsing
-from embedlab.io.node_data.attributes import attribute_columns, node_lookup, typed_columns, with_notes
+from embedlab.io.node_data.attributes import attribute_columns, node_lookup, typed_columns
 from embedlab.io.node_data.id_matching import matched_rows, open_table, quoted, split_id_choice, table_keys
 from embedlab.io.options import NONE, ReadOptions
 from embedlab.io.readers import matrix_files
@@ -69,7 +69,7 @@ def with_features(graph: Graph, block: Any, origin: str, rows: np.ndarray | None
         block = sparse.hstack([graph.features, block], format="csr")
     block.sum_duplicates()
     block.indices, block.indptr = block.indices.astype(np.int32), block.indptr.astype(np.int32)
-    return with_notes(replace(graph, features=block), *notes)
+    return replace(graph, features=block).with_notes(*notes)
 
 
 def attach_features(graph: Graph, source: Any, options: ReadOptions, progress: Progress = SILENT) -> Graph:
@@ -135,7 +135,7 @@ def _from_table(graph: Graph, table: Any, options: ReadOptions) -> Graph:
     notes = [f"Kept out of the features, as classes: {quoted(classes)}."] if classes else []
     if missing := graph.n_nodes - len(np.unique(rows[rows >= 0])):
         notes.append(f"Nodes without a row of features: {missing:,}.")
-    return with_notes(graph, *sheet.notes, *notes)
+    return graph.with_notes(*sheet.notes, *notes)
 
 
 def features_from_columns(graph: Graph, wanted: str) -> Graph:
@@ -157,7 +157,7 @@ def encode_columns(graph: Graph, columns: pd.DataFrame, origin: str, *, scale: b
     leaks = [name for name in columns if name == graph.label or leaks_labels(columns[name], graph.labels)]
     if leaks:
         note = f"Kept out of the features, as the classes or a copy of them: {quoted(leaks)}."
-        graph = with_notes(graph, note)
+        graph = graph.with_notes(note)
     columns = columns.drop(columns=leaks)
     blocks = [_encoded(column, scale) for _, column in columns.set_axis(graph.ids).items()]
     if not blocks:
@@ -166,10 +166,10 @@ def encode_columns(graph: Graph, columns: pd.DataFrame, origin: str, *, scale: b
         )
     graph, numeric = with_features(graph, sparse.hstack(blocks), origin), columns.select_dtypes("number")
     if len(texts := columns.columns.difference(numeric.columns, sort=False)):
-        graph = with_notes(graph, f"Columns of text, encoded as categories or words: {quoted(texts)}.")
+        graph = graph.with_notes(f"Columns of text, encoded as categories or words: {quoted(texts)}.")
     if gaps := int(numeric[columns.notna().any(axis=1)].isna().to_numpy().sum()):
         stand_in = "the column's mean, or 0 in a column of 0 and 1" if scale else "0"
-        graph = with_notes(graph, f"Numbers missing from the features, taken as {stand_in}: {gaps:,}.")
+        graph = graph.with_notes(f"Numbers missing from the features, taken as {stand_in}: {gaps:,}.")
     return graph
 
 

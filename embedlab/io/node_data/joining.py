@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.graph import SIDE, Graph
-from embedlab.io.node_data.attributes import fill_gaps, node_lookup, typed_columns, with_notes
+from embedlab.io.node_data.attributes import fill_gaps, node_lookup, typed_columns
 from embedlab.io.node_data.id_matching import Side, quoted, table_keys
 from embedlab.io.node_data.roles_column import ROLES
 from embedlab.io.options import ReadOptions
@@ -49,7 +49,7 @@ def join_table(
     if ROLES in earlier:
         table = table.drop(columns=ROLES, errors="ignore")
     protected = {*earlier, SIDE} if graph.bipartite else set(earlier)
-    return _with_columns(with_notes(graph, *notes), table, sheet.name, protected, side)
+    return _with_columns(graph.with_notes(*notes), table, sheet.name, protected, side)
 
 
 def _with_columns(
@@ -78,7 +78,7 @@ def _with_columns(
         names = quoted(list(renamed.values()))
         notes.append(f"Columns that contradict an earlier one of their name, kept beside it: {names}.")
     nodes = pd.concat([graph.nodes.drop(columns=table.columns, errors="ignore"), table], axis=1)
-    return with_notes(replace(graph, nodes=nodes), *notes), list(table.columns)
+    return replace(graph, nodes=nodes).with_notes(*notes), list(table.columns)
 
 
 def _merge_rows(table: pd.DataFrame) -> pd.DataFrame:

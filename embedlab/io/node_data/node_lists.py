@@ -9,7 +9,7 @@ import pandas as pd
 
 from embedlab.errors import EmbedlabError, unknown
 from embedlab.graph import Graph
-from embedlab.io.node_data.attributes import node_lookup, with_notes
+from embedlab.io.node_data.attributes import node_lookup
 from embedlab.io.node_data.id_matching import NodeLookup, quoted
 from embedlab.text import pluralise
 
@@ -77,7 +77,7 @@ def label_from_ids(graph: Graph, pasted_text: str, column_name: str = "listed") 
     listed = np.isin(np.arange(graph.n_nodes), rows)
     nodes = graph.nodes.assign(**{column_name: np.where(listed, "listed", "other")})
     source = f"Classes come from the list '{column_name}': {pluralise(len(rows), 'node')}."
-    return with_notes(replace(graph, nodes=nodes).with_label(column_name), source, *notes)
+    return replace(graph, nodes=nodes).with_label(column_name).with_notes(source, *notes)
 
 
 def _matches(graph: Graph, entries: Sequence[str]) -> dict[str, list[int]]:

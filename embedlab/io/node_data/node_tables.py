@@ -9,7 +9,7 @@ from embedlab.errors import EmbedlabError
 from embedlab.graph import SIDE, Graph
 from embedlab.io.ambiguity import AmbiguousInput, Reading
 from embedlab.io.files import File
-from embedlab.io.node_data.attributes import node_lookup, with_notes, with_roles
+from embedlab.io.node_data.attributes import node_lookup, with_roles
 from embedlab.io.node_data.features import (
     attach_features,
     column_list,
@@ -51,13 +51,13 @@ def with_node_data(
         except EmbedlabError as error:
             if not tables and (options.id or options.label or isinstance(error, AmbiguousInput)):
                 raise
-            graph = with_notes(graph, f"Did not use {bundled.name}. {error}")
+            graph = graph.with_notes(f"Did not use {bundled.name}. {error}")
     joined = own
     if tables or not own:
         graph, given, choices = _join_all(graph, tables, options, progress.part(0, 0.5))
         joined = given + own
     graph = with_bipartite_option(graph, options.bipartite)
-    graph = with_notes(graph, *(note for note in side_sizes(graph) if note not in graph.report))
+    graph = graph.with_notes(*(note for note in side_sizes(graph) if note not in graph.report))
     graph = with_roles(graph, options, [columns for _, columns in joined], has_roles)
     graph = replace(graph, nodes=graph.nodes.drop(columns=ROLES, errors="ignore"))
     if features is not None:
@@ -114,7 +114,7 @@ def _asking_for_side(graph: Graph, choices: list[str], place: int) -> Iterator[N
         for side in error.sides:
             ids = joined_columns([*choices[:place], f"{side}:{error.column}", *choices[place + 1 :]])
             description = f"The table describes the side '{side}'"
-            readings.append(Reading(description, {"id": ids.rstrip(",")}, graph.n_nodes, graph.n_edges))
+            readings.append(Reading(description, {"id": ids.rstrip(",")}).counted_on(graph))
         raise AmbiguousInput(error.cause, readings) from None
 
 

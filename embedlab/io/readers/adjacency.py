@@ -12,6 +12,7 @@ from embedlab.io.options import ReadOptions
 from embedlab.io.raw_graph import RawGraph
 from embedlab.io.tables.cells import is_number
 from embedlab.io.tables.column_names import endpoint_columns, has_role, is_heading, stem
+from embedlab.io.tables.profiles import shape
 
 _ENDS = ["source", "target"]
 
@@ -41,6 +42,10 @@ def is_adjacency_list(padded: list[list[str]]) -> bool:
     if all(cell.isdecimal() for row in rows for cell in row):
         return len(widths) > 2 or (len(widths) == 2 and widths != {2, 3})
     known = {cell for row in rows for cell in row[:2]}
+    # Uneven rows are evidence only if what lengthens them looks like nodes, and not like a flag.
+    tails = {cell for row in rows[1:] for cell in row[len(places) :]}
+    if len(tails) == 1 and shape(*tails) not in map(shape, known):
+        return False
     share = np.mean([cell in known for cell in beyond])
     shapes = {re.sub(r"\d+", "0", cell) if len(cell) > 1 else cell.isalpha() for cell in known | {*beyond}}
     return len(widths) > 1 and not any(map(is_number, beyond)) and bool(share >= 0.3 or len(shapes) == 1)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from embedlab.errors import EmbedlabError
-from embedlab.io.ambiguity import Undecided
+from embedlab.io.ambiguity import ask
 from embedlab.io.options import ReadOptions
 from embedlab.io.raw_graph import RawGraph
 from embedlab.io.tables.cells import as_text
@@ -59,7 +59,7 @@ def with_lists_split(raw: RawGraph, ends: Pair, options: ReadOptions) -> RawGrap
         for column, other in sides:
             if mark := next((mark for mark in _LIST_MARKS if _lists_nodes(column, other, mark)), None):
                 example = column.filled[column.filled.str.contains(mark, regex=False)].iloc[0]
-                raise Undecided(
+                raise ask(
                     f"In {raw.name}, {column} seems to list several nodes in a cell, as in '{example[:60]}'.",
                     ("An edge to each node that a cell lists", {"layout": "lists"}),
                     ("Each cell is one node", {"layout": "edges"}),
@@ -100,28 +100,22 @@ def _lists_nodes(column: Column, other: Column, mark: str) -> bool:
     """Whether the parts of cells are nodes in their own right. Names contain commas and spaces too."""
     if not column.filled.str.contains(mark, regex=False).any() or column.has_dates:
         return False
-    lists = [{part.strip(_AROUND_ITEMS) for part in cell.split(mark)} - {""} for cell in column.values]
-    several = [parts for parts in lists if len(parts) > 1]
-    if not several or any(mark in cell for cell in column.values & other.values):
+    lists = [[part.strip(_AROUND_ITEMS) for part in cell.split(mark)] for cell in column.values]
+    lists = [list(filter(None, parts)) for parts in lists]
+    items = {part for parts in lists if len(parts) > 1 for part in parts}
+    if not items or any(mark in cell for cell in column.values & other.values):
         return False
-    uses = pd.Series([part for parts in lists for part in parts]).value_counts()
-    items = pd.Index(list(set().union(*several)))
-    known = items.isin(other.values)
+    if 2 * len(items & (column.values | other.values)) > len(items):
+        return True
     if mark == " " or (mark == "," and column.is_numeric and not column.filled.str.contains(", ").any()):
-        return bool(known.mean() > 0.5)
-    recurring = (known | (uses[items] > 1)).mean()
-    sizes = {len(parts) for parts in lists}
-    single = {shape(part) for parts in lists if len(parts) == 1 for part in parts}
-    like_single_ids = set(map(shape, items)) <= single
-    if mark != ",":
-        is_long = max(sizes) > 2 and other.is_unique
-        return bool(like_single_ids or is_long or (recurring > 0 and (len(sizes) > 1 or other.is_unique)))
-    is_bracketed = all(re.match(r"[\[{]", cell) for cell in column.values)
-    are_codes = like_single_ids and all("0" in each for each in single)
-    is_varied = max(sizes) > 3 or (len(sizes) > 1 and 4 * len(several) >= len(lists))
-    return bool(
-        known.mean() > 0.5
-        or is_bracketed
-        or are_codes
-        or (other.is_unique and is_varied and recurring >= 0.2)
-    )
+        return False
+    if all(re.match(r"[\[{]", cell) for cell in column.values):
+        return True
+    sizes = set(map(len, lists))
+    if mark != ",":  # An id with fields, such as sp|P04637, has as many in every cell.
+        return other.is_unique or len(sizes) > 1
+    # Names have commas too: "Smith, Ann" always one, and "Matrix, The" among ids of another shape.
+    like_ids = set(map(shape, items)) <= {shape(parts[0]) for parts in lists if len(parts) == 1}
+    are_codes = all(item[-1].isdigit() for item in items)
+    recur = len({part for parts in lists for part in parts}) < sum(map(len, lists))
+    return are_codes or (other.is_unique and sizes != {2} and (like_ids or recur or max(sizes) > 2))

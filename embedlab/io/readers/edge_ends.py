@@ -1,14 +1,15 @@
 """Which two columns of an edge table hold the nodes.
 
-Names decide where they can. Otherwise the ends are the first two columns that can hold ids, unless another
-pair explains the table better. That pair is taken if the columns that it displaces are plainly something
-else, and the user is asked if not.
+Two columns are accepted only on evidence: their names, nodes that they share beyond chance, or the usual
+layout `u v [weight] [time]` with nothing against it. Anything else is asked about. Values can prompt a
+question and order its answers, but resemblance alone never moves the ends.
 """
 
+from collections.abc import Iterator
 from itertools import combinations
 
 from embedlab.errors import EmbedlabError
-from embedlab.io.ambiguity import Choice, Undecided
+from embedlab.io.ambiguity import Choice, ask
 from embedlab.io.options import NONE, ReadOptions
 from embedlab.io.readers.edge_roles import given_columns, possible_weights
 from embedlab.io.tables.cells import find_column, normalise_name
@@ -22,10 +23,12 @@ from embedlab.io.tables.column_names import (
     are_different_kinds,
     by_name,
     endpoint_columns,
+    is_heading,
+    kind_of_node,
     side_names,
     stem,
 )
-from embedlab.io.tables.profiles import Column, Pair
+from embedlab.io.tables.profiles import MIN_OVERLAP, Column, Pair
 from embedlab.io.tables.sheets import ROW_NAMES
 from embedlab.text import pluralise
 
@@ -34,7 +37,7 @@ _MAX_UNNAMED_COLUMNS = 30
 _ROW_NUMBERS = set(EDGE_IDS) - {"id"}
 _MIN_ROWS = 5
 """In fewer rows, numbers coincide too easily to count as evidence."""
-_MIN_OVERLAP = 0.2
+_MAX_OFFERED_PAIRS = 6
 _FEW_VALUES = 5
 _CHOOSE = "If it does hold edges, choose their columns (--source-column, --target-column)."
 
@@ -64,13 +67,7 @@ def _infer_ends(name: str, columns: list[Column], options: ReadOptions) -> Pair:
         raise _not_edges(name)
     if options.layout == "auto":
         _check_further_columns(name, columns, ends, is_named=named is not None)
-    if not named:
-        ends = _ends_by_values(name, ends, candidates, columns, options)
-        _refuse_other_tables(name, columns, ends, options)
-        if len(choices := _choices(ends, columns, options)) > 1:
-            cause = f"The nodes of {name} are in {ends}, but it is not clear which numbers are weights."
-            raise Undecided(cause, *choices)
-    return ends
+    return named or _ends_by_values(name, candidates, columns, options)
 
 
 def _named_ends(columns: list[Column], options: ReadOptions) -> Pair | None:
@@ -82,8 +79,8 @@ def _named_ends(columns: list[Column], options: ReadOptions) -> Pair | None:
     if first in kinds:
         return first
     if not (places := endpoint_columns(names, enumerated=True)):
-        has_one_set = _is_linked(first) and not side_names(first.source.name, first.target.name)
-        has_one_set |= any(map(_is_linked_by_words, (first, *pairs)))
+        has_one_set = first.overlap >= MIN_OVERLAP and not side_names(first.source.name, first.target.name)
+        has_one_set |= any(pair.is_text and pair.shares_nodes for pair in (first, *pairs))
         return kinds[0] if len(kinds) == 1 and not has_one_set else None
     pair = Pair(columns[places[0]], columns[places[1]])
     # Names such as score1 and score2, or x and y, are enumerated too.
@@ -103,106 +100,106 @@ def _candidates(columns: list[Column], options: ReadOptions) -> list[Column]:
     first = Pair(*free[:2])
     named = by_name(names, (*WEIGHTS, *EDGE_TYPES, *TIMES))
     named += [column.name for column in free if column.step and normalise_name(column.name) in _ROW_NUMBERS]
+    are_ids = first.overlap >= MIN_OVERLAP and first.source.has_fractions == first.target.has_fractions
+    later = [c for c in free[_MAX_CANDIDATES:] if kind_of_node(c.name) or is_heading(stem(c.name))]
     found = [
         column
-        for column in free[:_MAX_CANDIDATES]
+        for column in free[:_MAX_CANDIDATES] + later[:_MAX_CANDIDATES]
         if column.name not in named
         and (
-            (column in first.columns and first.overlap >= _MIN_OVERLAP and _are_alike(first))
+            (column in first.columns and are_ids)
             or not (column.is_mostly_absent or column.has_fractions or column.has_dates)
         )
     ]
     return found if len(found) > 1 else free[:2]
 
 
-def _are_alike(pair: Pair) -> bool:
-    return pair.source.has_fractions == pair.target.has_fractions
-
-
-def _ends_by_values(
-    name: str, first: Pair, candidates: list[Column], columns: list[Column], options: ReadOptions
-) -> Pair:
-    pairs = [Pair(*two) for two in combinations(candidates, 2)][1:]
-    alternatives: list[Pair] = []
-    for pair in sorted(pairs, key=lambda pair: (not _is_linked_by_words(pair), -pair.overlap)):
-        if _is_alternative(pair, first, options) and not any(map(pair.renames, alternatives)):
-            alternatives.append(pair)
-    if not alternatives and pairs and _rests_on_order(first, columns):
-        raise Undecided(
-            f"{name} has no header, and no two of its columns plainly share their nodes.",
-            *(choice for pair in [first, *pairs[:5]] for choice in _choices(pair, columns, options)),
+def _ends_by_values(name: str, candidates: list[Column], columns: list[Column], options: ReadOptions) -> Pair:
+    first, *others = (Pair(*two) for two in combinations(candidates, 2))
+    # Columns that mostly agree, such as a status before and after, are not two ends.
+    others = [pair for pair in others if 2 * pair.loops <= len(pair.source.sample)]
+    pairs = [first, *others]
+    doubt = ""
+    if not (ends := _evident_ends(first, others, columns)):
+        doubt = _against_first(first, others, columns, options)
+        ends = min(pairs, key=_rank) if doubt else first
+    _refuse_other_tables(name, columns, ends, options)
+    if doubt:
+        likely = [pair for pair in sorted(pairs, key=_rank) if _oddities(pair) <= _oddities(ends)]
+        offered = dict.fromkeys([*likely[:_MAX_OFFERED_PAIRS], first])
+        raise ask(
+            f"It is not clear which columns of {name} hold the nodes: {doubt}.",
+            *(choice for pair in offered for choice in _choices(pair, columns, options)),
+            *_other_layouts(ends, columns, options),
         )
-    if not alternatives:
+    if len(choices := _choices(ends, columns, options)) > 1:
+        cause = f"The nodes of {name} are in {ends}, but it is not clear which numbers are weights."
+        raise ask(cause, *choices)
+    return ends
+
+
+def _evident_ends(first: Pair, others: list[Pair], columns: list[Column]) -> Pair | None:
+    """The only columns that share their nodes, or else the ends of triples such as `oslo lies_in norway`."""
+    if first.shares_nodes:
         return first
-    best = alternatives[0]
-    if _is_linked(best):
-        alternatives = [pair for pair in alternatives if _is_linked(pair) and pair.is_text == best.is_text]
-    displaced = [column for column in first.columns if column not in best.columns]
-    if len(alternatives) == 1 and all(_is_explained(column, best, first) for column in displaced):
-        return best
-    raise Undecided(
-        f"It is not clear which columns of {name} hold the nodes: {_doubt(first, best)}.",
-        *(choice for pair in [*alternatives[:3], first] for choice in _choices(pair, columns, options)),
-    )
+    if sharing := sorted((pair for pair in others if pair.shares_nodes), key=_rank):
+        best = sharing[0]
+        displaced = [column for column in first.columns if column not in best.columns]
+        is_explained = (best.is_text and len(displaced) == 1) or all(_what_else(c, best) for c in displaced)
+        is_alone = all(pair is best or pair.renames(best) for pair in sharing)
+        return best if is_explained and is_alone else None
+    if len(columns) == 3 and all(column.is_text for column in columns):
+        subject, verb, _ = columns
+        if len(verb.values) == 1 and min(verb.values)[0].islower() and not verb.shapes & subject.shapes:
+            return Pair(subject, columns[2])
+    return None
 
 
-def _rests_on_order(ends: Pair, columns: list[Column]) -> bool:
-    """Whether only their order speaks for these ends, in a table that does not start with its ends."""
-    is_usual = (ends.source.place, ends.target.place) == (0, 1)
-    return ends.source.is_unnamed and len(columns) > 3 and not is_usual and not _is_linked(ends)
+def _against_first(first: Pair, others: list[Pair], columns: list[Column], options: ReadOptions) -> str:
+    """What speaks against the first two columns that can hold ids, if anything does."""
+    rows = len(first.source.sample)
+    for pair in sorted(others, key=_rank):
+        added = [column for column in pair.columns if column not in first.columns]
+        displaced = [column for column in first.columns if column not in pair.columns]
+        is_plausible = (rows >= _MIN_ROWS or pair.is_text) and not any(
+            _cannot_be_an_end(c, first) for c in added
+        )
+        for column in displaced if is_plausible else ():
+            if what := _what_else(column, pair):
+                return f"{column} {what}"
+        # Weights overlap small ids too, but take fewer values than the ends.
+        is_varied = is_plausible and len(added[0].values) > max(len(displaced[0].values), _FEW_VALUES)
+        fits_better = pair.overlap > first.overlap or pair.loops_and_repeats < first.loops_and_repeats
+        if pair.shares_nodes or (is_varied and fits_better and pair.overlap >= MIN_OVERLAP):
+            return f"{pair} have values in common"
+    if not first.source.is_unnamed:
+        return ""
+    if first.target.place > 1 and others:
+        return "it has no header, and does not start with two columns of ids"
+    if first.target.place > 1 and first.overlap:
+        return f"it has no header, and {first} may number one set of nodes or two"
+    numbers = [c for c in columns[first.target.place + 1 :] if c.is_numeric and c.is_unnamed]
+    if len(numbers) > 2 and options.layout == "auto":
+        return "it has no header, and more columns of numbers than a weight and a time"
+    return ""
 
 
-def _is_alternative(pair: Pair, first: Pair, options: ReadOptions) -> bool:
-    """Whether `pair` explains something that the first two columns, as ends, do not."""
-    rows = len(pair.source.sample)
-    added = [column for column in pair.columns if column not in first.columns]
-    if (rows < _MIN_ROWS and not pair.is_text and not _is_plainly_not_nodes(first)) or 2 * pair.loops > rows:
-        return False
-    displaced = [column for column in first.columns if column not in pair.columns]
-    doubts = [column for column in displaced if _what_else(column, pair)]
-    if any(column.step for column in added) and not any(column.step for column in first.columns):
-        return False
-    if pair.overlap > first.overlap and _is_linked(pair) and doubts:
-        # Beside a column of names, item numbers and ratings overlap too, and are equal now and then.
-        are_names = doubts[0].is_text and len(doubts[0].values) > 3
-        return not (are_names and pair.loops and pair.overlap < 0.7 and not pair.is_text)
-    if options.bipartite != "yes" and _is_linked(pair):  # Two sides overlap only by chance.
-        fewer_faults = first.loops_and_repeats - pair.loops_and_repeats
-        if fewer_faults >= 0 and pair.overlap > 1.5 * first.overlap:
-            return True
-        if fewer_faults > 0 and pair.overlap >= first.overlap / 2:
-            return True
-    if _is_linked(first) or len(doubts) < len(displaced):
-        return False
-    # Neither pair shares its nodes, as in a star or between two sides.
-    fewest = min(len(column.values) for column in doubts)
-    for column in added:
-        is_time = column.has_times and 2 * len(column.values) > rows
-        if is_time or column.step or column.is_written_as_floats or len(column.values) <= min(fewest, 2):
-            return False
-    is_hub = all(_may_be_hubs(column, first) for column in doubts)
-    return not is_hub or (pair.is_text and pair.source is first.source)
+def _cannot_be_an_end(column: Column, first: Pair) -> bool:
+    """Whether a further column is too unlike the first two to take the place of either."""
+    source, target = first.columns
+    if source.is_text and source.shapes <= target.shapes and not column.shapes & target.shapes:
+        return True
+    is_clock = column.step or (column.has_times and 2 * len(column.values) > len(column.sample))
+    return column.is_written_as_floats or bool(is_clock and not (source.step or target.step))
 
 
-def _may_be_hubs(column: Column, ends: Pair) -> bool:
-    """A few nodes that look like their many neighbours."""
-    other = ends.target if column is ends.source else ends.source
-    is_few = len(column.values) == 1 or (column.is_text and not column.is_unique)
-    return is_few and column.shapes <= other.shapes
+def _rank(pair: Pair) -> tuple[bool, bool, int, float]:
+    """The likeliest ends sort first."""
+    return not (pair.shares_nodes and pair.is_text), not pair.shares_nodes, _oddities(pair), -pair.overlap
 
 
-def _is_plainly_not_nodes(first: Pair) -> bool:
-    return not first.overlap and first.source.has_times != first.target.has_times
-
-
-def _is_linked_by_words(pair: Pair) -> bool:
-    return pair.is_text and pair.overlap > 0
-
-
-def _is_linked(pair: Pair) -> bool:
-    """Whether both columns draw on one set of nodes. Numbers also coincide by chance; words do not."""
-    is_sample = len(pair.nodes) > 2000
-    return pair.overlap > 0 if pair.is_text or is_sample else pair.overlap >= _MIN_OVERLAP
+def _oddities(pair: Pair) -> int:
+    return sum(bool(column.step or column.has_times or len(column.values) == 1) for column in pair.columns)
 
 
 def _what_else(column: Column, ends: Pair) -> str:
@@ -216,41 +213,16 @@ def _what_else(column: Column, ends: Pair) -> str:
         return "looks like times"
     if column.is_written_as_floats and not any(end.is_written_as_floats for end in ends.columns):
         return "looks like measurements"
-    fewest = len(ends.nodes) if _is_linked(ends) else min(len(end.values) for end in ends.columns)
-    is_category = column.is_text or count <= _FEW_VALUES or _is_linked(ends)
-    is_between = column.is_text and ends.source.place < column.place < ends.target.place
-    if is_category and 2 * count <= min(2 * fewest if is_between else fewest, len(column.sample)):
+    is_one_set = ends.overlap >= MIN_OVERLAP or ends.shares_nodes
+    fewest = len(ends.nodes) if is_one_set else min(len(end.values) for end in ends.columns)
+    if column.is_text and (count <= 3 or ends.source.place < column.place < ends.target.place):
+        fewest *= 2  # A relation.
+    is_category = column.is_text or count <= _FEW_VALUES or is_one_set
+    if is_category and 2 * count <= min(fewest, len(column.sample)):
         return f"has only {pluralise(count, 'value')}"
-    if column.is_text and column.is_unique and all(2 < len(c.values) < count for c in ends.columns):
+    if column.is_text and column.is_unique and all(len(end.values) > 1 for end in ends.columns):
         return "differs in every row"
     return ""
-
-
-def _is_explained(column: Column, ends: Pair, first: Pair) -> bool:
-    """Whether the evidence that a column holds no nodes is enough to read on without asking."""
-    if not _is_linked(ends):
-        between = ends.source.place < column.place < ends.target.place
-        is_verb = len(column.values) == 1 and min(column.values)[0].islower()
-        return between and is_verb and ends.is_text and not column.shapes & ends.source.shapes
-    if normalise_name(column.name) in EDGE_IDS and column.is_unique:
-        return True
-    if column.values & ends.nodes or first.overlap:
-        return False
-    if ends.is_text:
-        return bool(_what_else(column, ends) or set(first.columns) & set(ends.columns))
-    # Ratings would equal an id now and then, given enough rows for each node.
-    is_dense = len(column.sample) >= 4 * len(ends.nodes)
-    is_relation = column.is_text and is_dense and not ends.loops and ends.overlap >= 0.7
-    return bool(_what_else(column, ends)) and (is_relation or column.has_times or column.step > 1)
-
-
-def _doubt(first: Pair, rival: Pair) -> str:
-    for column in first.columns:
-        if column not in rival.columns and (what := _what_else(column, rival)):
-            return f"{column} {what}"
-    if rival.overlap > first.overlap:
-        return f"{rival} have more values in common than {first}"
-    return f"{first} give more self-loops and repeated edges than {rival}"
 
 
 def _choices(ends: Pair, columns: list[Column], options: ReadOptions) -> list[Choice]:
@@ -261,9 +233,16 @@ def _choices(ends: Pair, columns: list[Column], options: ReadOptions) -> list[Ch
     return [(f"{edges}, without weights", ends.options | {"weight": NONE}), *weighted]
 
 
+def _other_layouts(ends: Pair, columns: list[Column], options: ReadOptions) -> Iterator[Choice]:
+    if options.bipartite == "auto" and ends.overlap and not ends.shares_nodes:
+        yield f"Edges between {ends}, as two sides", ends.options | {"bipartite": "yes"}
+    if options.layout == "auto" and len(columns) > 3 and all(column.is_numeric for column in columns[1:]):
+        yield "A matrix", {"layout": "matrix"}
+
+
 def _refuse_other_tables(name: str, columns: list[Column], ends: Pair, options: ReadOptions) -> None:
     source, target = ends.columns
-    key, after = (source, columns[source.place + 1]) if source.place + 1 < len(columns) else ends.columns
+    key, after = source, columns[columns.index(source) + 1]
     one_row_each = key.is_unique and not ends.overlap
     has_node_columns = normalise_name(key.name) in ("id", "node", "name") and by_name(
         [after.name], NAMES + CLASSES
@@ -278,10 +257,10 @@ def _refuse_other_tables(name: str, columns: list[Column], ends: Pair, options: 
     as_edges = f"Edges between {ends}", ends.options
     if rows >= _MIN_ROWS and ends.nodes <= {"0", "1"}:
         as_matrix = [("A matrix", {"layout": "matrix"})] if options.layout == "auto" else []
-        raise Undecided(f"All ids in {ends} of {name} are 0 or 1.", *as_matrix, as_edges)
+        raise ask(f"All ids in {ends} of {name} are 0 or 1.", *as_matrix, as_edges)
     are_classes = target.values == {"0", "1"} or not target.shapes & source.shapes
     if rows >= 20 and source.is_unique and len(target.values) == 2 and are_classes:
-        raise Undecided(
+        raise ask(
             f"In {name}, {target} has only 2 values, like the classes in a table of nodes. Give such a "
             "table beside the edges (--nodes).",
             as_edges,
@@ -304,7 +283,7 @@ def _check_further_columns(name: str, columns: list[Column], ends: Pair, is_name
     if further:
         first = Pair(*listed[:2])
         header = {} if listed[0].is_unnamed else {"header": "yes"}
-        raise Undecided(
+        raise ask(
             f"In {name}, {further[0]} holds the same nodes as {ends}.",
             ("Each row is a node and its neighbours", {"layout": "adjacency", **header}),
             *(

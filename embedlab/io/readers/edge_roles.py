@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pandas as pd
 
-from embedlab.io.ambiguity import Undecided
+from embedlab.io.ambiguity import ask
 from embedlab.io.options import NONE, ReadOptions, is_given, names_column
 from embedlab.io.raw_graph import named_weight
 from embedlab.io.tables.cells import as_text, find_column, normalise_name
@@ -26,7 +26,7 @@ def choose_weight(
         return named
     column = _unnamed_weight(columns, ends, options)
     if column and column.ascends and not options.time:
-        raise Undecided(
+        raise ask(
             f"In {name}, {column} only ever rises, so it may count rows or time.",
             (f"Times in {column}", {"time": column.option, "weight": NONE}),
             (f"Weights in {column}", {"weight": column.option}),

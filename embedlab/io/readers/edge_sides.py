@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import pdtr, pdtrc
 
-from embedlab.io.ambiguity import Undecided
+from embedlab.io.ambiguity import ask
 from embedlab.io.options import ReadOptions
 from embedlab.io.tables.cells import as_text
 from embedlab.io.tables.column_names import are_different_kinds, names_endpoints, noun, side_names
-from embedlab.io.tables.profiles import Pair
+from embedlab.io.tables.profiles import MIN_OVERLAP, SIGNIFICANCE, Pair
 
-_SIGNIFICANCE = 0.001
 _DIFFERENT_LENGTH = 1.25
 
 
@@ -44,8 +43,8 @@ def choose_sides(name: str, edges: pd.DataFrame, ends: Pair, options: ReadOption
     if are_runs and names:
         return names
     has_one_run = any(runs) and loops > 0 and longer > _DIFFERENT_LENGTH * shorter + 2
-    if are_runs or has_one_run or (names and (loops > 0 or (all(runs) and longer > shorter))):
-        raise Undecided(
+    if are_runs or has_one_run or (names and (loops > 0 or all(runs) or ends.overlap < MIN_OVERLAP)):
+        raise ask(
             f"In {name}, {ends} seem to be numbered separately: one runs to {one.index.max():,} and the "
             f"other to {other.index.max():,}, and they are equal only as often as by chance.",
             ("Two sides, such as users and items", {"bipartite": "yes"}),
@@ -68,7 +67,7 @@ def _may_be_numbered_apart(ends: Pair, rows: int) -> bool:
 def _as_by_chance(observed: int, expected: float) -> bool:
     """A two-sided Poisson test."""
     at_least = pdtrc(observed - 1, expected) if observed else 1.0
-    return bool(expected > 0 and np.minimum(pdtr(observed, expected), at_least) > _SIGNIFICANCE)
+    return bool(expected > 0 and np.minimum(pdtr(observed, expected), at_least) > SIGNIFICANCE)
 
 
 def _is_full_run(values: pd.Index) -> bool:

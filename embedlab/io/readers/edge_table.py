@@ -18,7 +18,7 @@ from embedlab.io.readers.edge_ends import choose_ends
 from embedlab.io.readers.edge_roles import absent_weights, choose_edge_type, choose_time, choose_weight
 from embedlab.io.readers.edge_sides import choose_sides
 from embedlab.io.tables.cells import as_text, numbers
-from embedlab.io.tables.column_names import DIRECTIONS, by_name
+from embedlab.io.tables.column_names import DIRECTIONS, by_name, endpoint_columns, has_role, kind_of_node
 from embedlab.io.tables.headers import name_edge_columns, without_size_line
 from embedlab.io.tables.profiles import MAX_PROFILED_COLUMNS, Column, Pair, profile
 from embedlab.io.tables.sheets import Sheet
@@ -36,7 +36,7 @@ def read_edge_table(sheet: Sheet, options: ReadOptions) -> RawGraph:
         return _read_konect(name_edge_columns(sheet, options), *konect.groups())
     sheet = name_edge_columns(without_size_line(sheet, options), options)
     edges, nodes = without_node_rows(with_cytoscape_ends(sheet.cells))
-    columns = profile(edges, None if _names_columns(options) else MAX_PROFILED_COLUMNS)
+    columns = _columns_to_consider(edges, options)
     ends = choose_ends(sheet.name, columns, options)
     if not (options.source_column or options.target_column):
         _refuse_ragged_rows(sheet.name, columns, ends)
@@ -129,6 +129,17 @@ def _without_removed_edges(raw: RawGraph, event: str) -> RawGraph:
     return replace(raw, edges=last[~removed].sort_index()).with_notes(note)
 
 
-def _names_columns(options: ReadOptions) -> bool:
-    roles = options.source_column, options.target_column, options.weight, options.edge_type, options.time
-    return any(roles)
+def _columns_to_consider(edges: pd.DataFrame, options: ReadOptions) -> list[Column]:
+    """The first columns, which may have a role by their values, and any that has one by its name."""
+    if any((options.source_column, options.target_column, options.weight, options.edge_type, options.time)):
+        return profile(edges, None)
+    names = list(edges.columns)
+    ends = endpoint_columns(names) or endpoint_columns(names, enumerated=True) or ()
+    return [
+        column
+        for column in profile(edges, None)
+        if column.place < MAX_PROFILED_COLUMNS
+        or column.place in ends
+        or has_role(column.name)
+        or kind_of_node(column.name)
+    ]

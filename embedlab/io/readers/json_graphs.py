@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from embedlab.errors import EmbedlabError
-from embedlab.io.ambiguity import Undecided
+from embedlab.io.ambiguity import ask
 from embedlab.io.files import File
 from embedlab.io.options import ReadOptions
 from embedlab.io.raw_graph import RawGraph
@@ -70,7 +70,7 @@ def read_json(file: File, options: ReadOptions) -> RawGraph:
         names = list(graphs)
         if len(names) > 1 and not options.sheet:
             choices = [(f"The edges in '{name}'", {"sheet": name}) for name in names[:_MAX_READINGS]]
-            raise Undecided(f"{file.name} holds {len(names):,} lists of edges.", *choices)
+            raise ask(f"{file.name} holds {len(names):,} lists of edges.", *choices)
         graph, used = graphs[find_column(options.sheet, names, "list") if len(names) > 1 else names[0]]
         return graph.read(options).with_notes(*_skipped(lists, used))
 

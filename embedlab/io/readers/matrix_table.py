@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.errors import EmbedlabError
-from embedlab.io.ambiguity import Undecided
+from embedlab.io.ambiguity import AmbiguousInput, ask
 from embedlab.io.options import ReadOptions
 from embedlab.io.raw_graph import RawGraph, numbered
 from embedlab.io.tables.cells import MISSING, as_text, is_number, normalise_name, numbers
@@ -44,7 +44,7 @@ def _check_for_second_header(sheet: Sheet, options: ReadOptions) -> None:
         return
     below = replace(sheet, cells=sheet.cells.iloc[1:])
     if _read(below, _matrix_cells(below, forced=False), options):
-        raise Undecided(
+        raise ask(
             f"{sheet.name} has a row of headings above what looks like a matrix.",
             ("The matrix below the first row", {"skip_lines": int(sheet.cells.index[0]), "layout": "matrix"}),
         )
@@ -122,8 +122,8 @@ def _are_one_quantity(cells: list[Column], labelled: bool) -> bool:
     return alike and len(cells) > (2 if labelled or zeros.mean() >= 0.25 else 4)
 
 
-def _matrix_or_edges(sheet: Sheet, evidence: str) -> Undecided:
-    return Undecided(
+def _matrix_or_edges(sheet: Sheet, evidence: str) -> AmbiguousInput:
+    return ask(
         f"{sheet.name} {evidence}, so it may be a matrix.",
         ("A matrix", {"layout": "matrix"}),
         ("Each row is an edge", {"layout": "edges"}),

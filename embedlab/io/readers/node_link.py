@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import Any
 
 from embedlab.errors import EmbedlabError
-from embedlab.io.ambiguity import Undecided
+from embedlab.io.ambiguity import ask
 from embedlab.io.files import File
 from embedlab.io.options import ReadOptions
 from embedlab.io.raw_graph import RawGraph
@@ -162,7 +162,7 @@ class NodeLink:
             (f"From '{source}' to '{target}'", {"source_column": source, "target_column": target})
             for source, target in list(combinations(keys, 2))[:_MAX_READINGS]
         ]
-        raise Undecided(f"In {self.file.name}, {len(keys)} keys of the edges hold ids of nodes.", *choices)
+        raise ask(f"In {self.file.name}, {len(keys)} keys of the edges hold ids of nodes.", *choices)
 
     def _read(self, ends: Ends) -> RawGraph:
         records, settings = Records(self.file), self.settings.get("options")

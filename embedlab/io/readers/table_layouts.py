@@ -6,7 +6,7 @@ from functools import cache, partial
 import pandas as pd
 
 from embedlab.errors import EmbedlabError
-from embedlab.io.ambiguity import Undecided
+from embedlab.io.ambiguity import ask
 from embedlab.io.options import ReadOptions
 from embedlab.io.raw_graph import RawGraph
 from embedlab.io.readers.adjacency import has_matrix_rows, is_adjacency_list, read_adjacency_list
@@ -46,7 +46,7 @@ def _read_cells(sheet: Sheet, options: ReadOptions) -> RawGraph:
     if options.layout == "transposed":
         return read_edge_table(_transposed(sheet), options)
     if _may_guess(options) and _may_be_transposed(sheet):
-        raise Undecided(
+        raise ask(
             f"{sheet.name} has only {len(sheet.cells)} rows, so each of its columns may be an edge.",
             ("A row of sources above a row of targets", {"layout": "transposed"}),
             ("Each row is a node and its neighbours", {"layout": "adjacency"}),
@@ -54,7 +54,7 @@ def _read_cells(sheet: Sheet, options: ReadOptions) -> RawGraph:
             ("Each row is an edge", {"layout": "edges"}),
         )
     if _may_guess(options) and _is_one_row_of_words(sheet):
-        raise Undecided(
+        raise ask(
             f"{sheet.name} has only one row, which may be a header with nothing below it.",
             ("A node and its neighbours", {"layout": "adjacency"}),
             ("One edge", {"layout": "edges"}),
@@ -92,7 +92,7 @@ def _may_be_transposed(sheet: Sheet) -> bool:
     if any((end.cells == "").any() for end in ends):
         return False
     if all(end.integers is not None for end in ends):
-        has_clock = width <= 6 and len({column.has_times for column in profile(sheet.cells)}) > 1
+        has_clock = width == 4 and len({column.has_times for column in profile(sheet.cells)}) > 1
         is_binary = all(end.values <= {"0", "1"} for end in ends)
         return not is_binary and not has_clock
     recurs = ends[0].values & ends[1].values or not ends[0].is_unique

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from itertools import permutations
 
 from embedlab.io.tables.cells import normalise_name, words
 
 
-def _pairs(text: str) -> set[tuple[str, ...]]:
-    return {tuple(pair.split("/")) for pair in text.split()}
+def _pairs(text: str) -> dict[str, list[str]]:
+    """For each word for a source, those for its target."""
+    pairs = [pair.split("/") for pair in text.split()]
+    return {source: [target for first, target in pairs if first == source] for source, _ in pairs}
 
 
+_MAX_WORDS = 20
 _ENDPOINTS = _pairs(
     "source/target source/destination source/dest src/dst src/dest src/tgt src/trg src/target from/to "
     "origin/destination origin/dest sender/receiver sender/recipient citing/cited parent/child head/tail "
@@ -42,7 +44,7 @@ _KINDS = (
     "pollinator",
 )
 """Nouns on one line may name the same nodes. Nouns on different lines do not."""
-_KIND_OF = {word: kind for kind, line in enumerate(_KINDS) for word in line.split()}
+_KIND_OF = {word: line.split()[0] for line in _KINDS for word in line.split()}
 _ROLE_NOUNS = (
     "node vertex name label friend neighbour neighbor partner contact manager follower followee following "
     "parent child source target from to"
@@ -69,18 +71,19 @@ DRAWING = re.compile(r"[xyzrgb]|size|fill|shape|selected|hidden|index|suid|(.* )
 
 def endpoint_columns(names: Sequence[str], enumerated: bool = False) -> tuple[int, int] | None:
     """The positions of two names that differ as source and target do or, if `enumerated`, as 1 and 2 do."""
-    neo4j = {space[1]: place for place, name in enumerate(names[:60]) if (space := _ID_SPACE.fullmatch(name))}
+    neo4j = {space[1]: place for place, name in enumerate(names) if (space := _ID_SPACE.fullmatch(name))}
     if len(neo4j) == 2 and not enumerated:
         return neo4j["START"], neo4j["END"]
-    split = [words(name) for name in names[:60]]
-    found = []
-    for (first, one), (second, other) in permutations(enumerate(split), 2):
-        differences = [pair for pair in zip(one, other, strict=False) if pair[0] != pair[1]]
-        if len(one) == len(other) and len(differences) == 1:
-            if enumerated and differences[0] in _ENUMERATED_ENDPOINTS:
-                found.append((0, first, second))
-            elif not enumerated and differences[0] in _ENDPOINTS:
-                found.append((len(one) > 1, first, second))
+    split = [tuple(words(name)) for name in names]
+    places = {parts: place for place, parts in reversed(list(enumerate(split))) if len(parts) <= _MAX_WORDS}
+    partners = _ENUMERATED_ENDPOINTS if enumerated else _ENDPOINTS
+    found = [
+        (not enumerated and len(parts) > 1, first, places[other])
+        for parts, first in places.items()
+        for at, word in enumerate(parts)
+        for partner in partners.get(word, ())
+        if (other := (*parts[:at], partner, *parts[at + 1 :])) in places
+    ]
     return min(found)[1:] if found else None
 
 
@@ -137,7 +140,12 @@ def side_names(source: str, target: str) -> tuple[str, str] | None:
 
 def are_different_kinds(source: str, target: str) -> bool:
     """Whether the names alone say that two columns hold different kinds of node, whatever their ids."""
-    if not (nouns := side_names(source, target)):
+    if not side_names(source, target):
         return False
-    kinds = {_KIND_OF.get(each.removesuffix("s")) for each in nouns}
+    kinds = {kind_of_node(source), kind_of_node(target)}
     return bool(_ID_SPACE.fullmatch(source)) or (None not in kinds and len(kinds) == 2)
+
+
+def kind_of_node(name: str) -> str | None:
+    """The kind of node that a column's name is known to mean: "item" for `movieId`."""
+    return _KIND_OF.get(noun(name).removesuffix("s"))

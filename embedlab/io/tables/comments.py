@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from embedlab.io.ambiguity import Undecided
+from embedlab.io.ambiguity import ask
 from embedlab.io.tables.cells import MISSING, is_number
 from embedlab.io.tables.column_names import is_heading, names_endpoints
 from embedlab.io.tables.separators import split_line
@@ -29,18 +29,18 @@ class MarkedLines:
     plain: list[list[str]]
     """The first rows that have no mark."""
 
-    def rows(self, ask: bool) -> set[str]:
-        """The lines that are rows. Where that cannot be told they are all rows, unless we may `ask`."""
+    def rows(self, may_ask: bool) -> set[str]:
+        """The lines that are rows. Where that cannot be told they are all rows, unless we `may_ask`."""
         certain = {line for line, row in self._cells.items() if self._is_row(row)}
         shaped = {
             line: row
             for line, row in self._cells.items()
             if line not in certain and self._has_shape(row) and not self._is_header(line, row)
         }
-        if ask and shaped and not self._are_rows(list(shaped.values()), certain):
+        if may_ask and shaped and not self._are_rows(list(shaped.values()), certain):
             line = next(iter(shaped))
             number = (b"\n" + self.data).partition(f"\n{line}\n".encode())[0].count(b"\n") + 1
-            raise Undecided(
+            raise ask(
                 f"Line {number} of {self.name} ({', '.join(shaped[line][:4])}) starts like a comment, but is "
                 "shaped like the other rows. Say whether such lines are comments, or how many lines to skip "
                 "at the top (--comments, --skip-lines).",

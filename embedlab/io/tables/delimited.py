@@ -52,7 +52,7 @@ class Delimited:
         self.separator = SEPARATORS.get(self.options.separator) or self._declared_separator()
         self._take_printed_python_and_separator()
         if self.options.comments != "no":
-            self._take_comments(ask=options is not None)
+            self._take_comments(may_ask=options is not None)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -107,7 +107,7 @@ class Delimited:
         """Lines that are surely no comments or, if there are none, those that may be rows."""
         return self._lines(MARK) or self._lines(rf"{MARK}[#%]*\s")
 
-    def _take_comments(self, ask: bool) -> None:
+    def _take_comments(self, may_ask: bool) -> None:
         if not any(mark in self.data for mark in (b"#", b"%", b"\n//")) and self.data[:2] != b"//":
             return
         if self.separator == " " and b" # " in self.data:
@@ -123,7 +123,9 @@ class Delimited:
         rows: set[str] = set()
         if lines and self.options.comments == "auto":
             sample = [self.split(line) for line in self._lines(MARK)]
-            rows = MarkedLines(self.name, self.data, self.separator, lines, lines[:n_above], sample).rows(ask)
+            rows = MarkedLines(self.name, self.data, self.separator, lines, lines[:n_above], sample).rows(
+                may_ask
+            )
         self.comments = [line.strip() for line in lines[:n_above] if line not in rows]
         self._blank([span for span, line in zip(spans, lines, strict=True) if line not in rows])
         if kept := [line for line in lines if line in rows]:

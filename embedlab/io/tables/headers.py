@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from embedlab.io.ambiguity import Undecided
+from embedlab.io.ambiguity import ask
 from embedlab.io.options import ReadOptions
 from embedlab.io.tables.cells import MISSING, NUMBER, is_number
 from embedlab.io.tables.column_names import endpoint_columns, is_heading, names_endpoints
@@ -73,7 +73,7 @@ def _is_header(sheet: Sheet, options: ReadOptions) -> bool:
         return not ends.str.fullmatch(rf"{stem}(\d+|[A-Za-z])").any()
     if all(contrasts[:2]) or all(map(is_heading, first[:2])) or any(map(is_heading, first[2:])):
         return True
-    question = Undecided(
+    question = ask(
         f"The first row of {sheet.name} ({', '.join(first[:4])}) could be a header or an edge: its names "
         "occur nowhere else.",
         ("The first row is a header", {"header": "yes"}),
@@ -104,7 +104,7 @@ def without_size_line(sheet: Sheet, options: ReadOptions) -> Sheet:
         return sheet
     filled = (body != "").sum(axis=1)
     if (filled == len(counts)).any():
-        raise Undecided(
+        raise ask(
             f"The first row of {sheet.name} ({', '.join(stated)}) could count the nodes and edges below it.",
             ("The first row states the counts", {"skip_lines": int(sheet.cells.index[0])}),
             ("The first row is an edge", {"header": "no"}),

@@ -6,12 +6,15 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import pdtr, pdtrc
 
 from embedlab.io.tables.cells import MISSING, as_text
 from embedlab.io.tables.sheets import Sheet
 
 SAMPLE_ROWS = 10_000
 MAX_PROFILED_COLUMNS = 60
+MIN_OVERLAP = 0.2
+SIGNIFICANCE = 0.001
 ZERO_DECIMALS = r"^(-?\d+)\.0+$"
 
 _ABSENT = (*MISSING, "-", ".", "?", "\\N")
@@ -153,6 +156,24 @@ class Pair:
     @property
     def is_text(self) -> bool:
         return self.source.is_text and self.target.is_text
+
+    @cached_property
+    def shares_nodes(self) -> bool:
+        """Whether the columns have more in common than chance explains, so that they are one set of nodes.
+
+        Words do not coincide by chance. Numbers do, as weights, layers or the ids of another side, but
+        then they are dense in their range, and some rows have the same number twice.
+        """
+        differ = self.source.ids != self.target.ids  # A column that copies another is no second end.
+        shared = self.nodes & set(self.source.ids[differ]) & set(self.target.ids[differ])
+        if not shared or self.source.integers is None or self.target.integers is None:
+            return bool(shared) and (self.is_text or self.overlap >= MIN_OVERLAP)
+        one, other = (pd.Series(column.integers).value_counts() for column in self.columns)
+        if not self.loops and pdtr(0, one.astype(float).mul(other).sum() / len(differ)) < SIGNIFICANCE:
+            return True
+        largest = max(abs(int(value)) for value in shared)
+        below = [int((abs(counts.index) <= largest).sum()) for counts in (one, other)]
+        return bool(pdtrc(len(shared) - 1, below[0] * below[1] / (largest + 1)) < SIGNIFICANCE)
 
     @cached_property
     def loops(self) -> int:

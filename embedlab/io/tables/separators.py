@@ -35,7 +35,7 @@ def detect_separator(lines: list[str]) -> str:
         return " "
     if best == "\t" and fit[best] < 1 and len({len(row) for row in spaced}) == 1:
         return " "
-    if best == "\t" and all(is_number(cell) for row in spaced for cell in row):
+    if best == "\t" and all(is_number(cell) and cell[-1] != "," for row in spaced for cell in row):
         return "\t" if all(" " not in line.strip() for line in lines) else " "
     if best == "," and all(len(row) > 2 and "," not in row[0] + row[1] for row in spaced):
         only_decimals = all(is_number(cell) for row in spaced for cell in row if "," in cell)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from embedlab.errors import EmbedlabError
 from embedlab.io.files import MAX_BYTES, File, parsing
-from embedlab.io.tables.cells import MAX_COLUMNS, distinct_names, normalise_name
+from embedlab.io.tables.cells import MAX_COLUMNS, distinct_names, is_number, normalise_name
 from embedlab.io.tables.column_names import names_endpoints
 from embedlab.io.tables.delimited import Delimited, skipped_notes
 from embedlab.io.tables.workbooks import Worksheet, read_worksheets
@@ -149,7 +149,9 @@ def _tidy(sheet: Sheet, has_title: bool, spaced: bool = False) -> Sheet:
 def _count_titles(cells: list[list[str]], spaced: bool) -> int:
     rows = [[cell for cell in row if cell] for row in cells]
     width = max(len(row) for row in rows[len(rows) // 2 :])
-    for count, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+    # Titles and headers have words. They end at the first row of numbers, whatever its length.
+    end = next((n for n, row in enumerate(rows) if len(row) > 1 and all(map(is_number, row))), len(rows))
+    for count, row in enumerate(rows[: min(_MAX_TITLE_ROWS, end)]):
         below = {cell for later in rows[count + 1 :] if later != row for cell in later}
         is_header = names_endpoints(row) or "id" in map(normalise_name, row)
         above = {cell for earlier in rows[:count] for cell in earlier}
@@ -157,11 +159,12 @@ def _count_titles(cells: list[list[str]], spaced: bool) -> int:
         like_data = count and len(rows[count - 1]) == len(row) and re.search(r"\d", "".join(row))
         if is_header and len(row) >= width - 1 and prose and not like_data and not (above | {*row}) & below:
             return count
-    for count, row in enumerate(rows[: min(_MAX_TITLE_ROWS, len(rows) - 1)]):
+    limit = min(_MAX_TITLE_ROWS, len(rows) - 1, end)
+    for count, row in enumerate(rows[:limit]):
         below = {cell for later in rows[count + 1 :] for cell in later}
         alone = len(row) == 1 < width and not re.fullmatch(r"\w?|[\d.]+", row[0])
         wordy = spaced and len(row) > width
         # A lone word above a column of row names is the header of a series.
         if not (alone or wordy) or row[0] in below or (width == 2 and cells[count][1] and alone):
             return count
-    return min(_MAX_TITLE_ROWS, len(rows) - 1)
+    return limit

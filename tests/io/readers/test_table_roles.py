@@ -74,6 +74,14 @@ def test_headers_imply_sides(read, header, sides):
     assert graph.n_nodes == (5 if sides else 3)
 
 
+@pytest.mark.parametrize("ends", ["source,target", "gene1,gene2", "user,item"])
+def test_named_columns_are_found_anywhere(read, edges, ends):
+    header = ",".join(f"field {number}" for number in range(100, 200))
+    fields = ",".join(f"{number}.5" for number in range(100))
+    rows = [f"{fields},{edge}" for edge in ("a,x,2", "b,x,3", "b,y,4")]
+    assert edges(read(" / ".join([f"{header},{ends},weight", *rows]))) == "a-x:2 b-x:3 b-y:4"
+
+
 def test_no_break_spaces_divide_a_list_of_neighbours(read, edges):
     assert edges(read("a\xa0b\xa0c / b c", "net.adjlist")) == "a-b a-c b-c"
 
