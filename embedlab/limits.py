@@ -31,7 +31,13 @@ def visitor_bytes() -> float:
 
 
 def megabytes(count: float) -> str:
-    return f"{count / 10**6:,.0f} MB" if count >= 10**7 else f"{count / 10**6:.2g} MB"
+    return (
+        f"{count / 10**6:,.0f} MB"
+        if count >= 10**7
+        else f"{count / 10**6:.1f} MB"
+        if count >= 10**5
+        else "under 0.1 MB"
+    )
 
 
 def gigabytes(count: float) -> str:

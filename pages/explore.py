@@ -11,8 +11,9 @@ from embedlab.ui.widgets.map_options import map_options
 from embedlab.ui.widgets.maps import current_picture, map_notes, projection_picker, start_picture
 from embedlab.ui.widgets.method_picker import run_picker
 from embedlab.ui.widgets.node_panel import node_search, side_panel
+from embedlab.ui.widgets.selection_tools import selection_menu
 
-HEIGHT = "max(380px, 100vh - 235px)"
+HEIGHT = "max(380px, 100vh - 212px)"
 
 start_picture()
 with st.sidebar:
@@ -24,6 +25,7 @@ with toolbar:
     map_options(run.graph)
     projection = projection_picker(offer_network=True)
     node_search()
+    selection_menu(run.graph)
     keep_button(run)
 
 with st.container(key="messages"):

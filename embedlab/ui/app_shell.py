@@ -9,6 +9,7 @@ from embedlab.ui.server.assets import STATIC
 from embedlab.ui.state import address, session
 from embedlab.ui.widgets.graph_switcher import graph_switcher
 from embedlab.ui.widgets.job_status import job_status
+from embedlab.ui.widgets.jobs import job_outcome
 from embedlab.ui.widgets.text import notice
 
 SIDEBAR_PIXELS = 310
@@ -51,6 +52,8 @@ def show() -> None:
                     st.page_link(pages[name], query_params=address.query_of(here, name))
     status = st.sidebar.container(key="status")
     with st.container(key="problems"):
+        if chosen is not pages["graph"] and (job := here.jobs.get(session.OPENING)):
+            job_outcome(job)
         for problem in filter(None, (here.problem, here.library.problem)):
             notice(problem)
     try:

@@ -87,6 +87,7 @@ def test_a_reopened_workspace_shows_its_edits_can_undo_them_and_does_not_leak(ar
     other = arrive("/graph")
     other.upload(0, "staff.embedlab", saved)
     other.press("Open workspace")
+    other.tab("Classes and filters")
     other.has_open("40 nodes")
     assert form(other) == ("team", ["shift", "age"], "2")
     other.choose("Class column", "shift")

@@ -30,6 +30,7 @@ from embedlab.runs.result_cache import Record
 from embedlab.runs.run import Run
 from embedlab.runs.workspace.graph_origin import File, Origin
 from embedlab.runs.workspace.state import Workspace
+from embedlab.runs.workspace.tags import Tag
 
 FORMAT = 3
 Fields = dict[str, Any]
@@ -70,6 +71,9 @@ def describe(
             "settings": dict(origin.settings),
             "listed": origin.listed,
             "toggled": origin.toggled,
+            "tags": [{"name": tag.name, "note": tag.note, "ids": tag.ids} for tag in origin.tags],
+            "parent": origin.parent and origin_fields(origin.parent),
+            "subset": origin.subset,
         }
 
     def run_fields(run: Run) -> Fields:
@@ -154,6 +158,11 @@ def origin_of(fields: Fields, members: Mapping[str, bytes]) -> Origin:
         dict(fields["settings"]),
         str(fields["listed"]),
         tuple((int(first), int(second)) for first, second in fields["toggled"]),
+        tuple(
+            Tag(str(each["name"]), tuple(map(str, each["ids"])), str(each["note"])) for each in fields["tags"]
+        ),
+        origin_of(fields["parent"], members) if fields["parent"] else None,
+        tuple(map(str, fields["subset"])),
     )
     if isinstance(source, str) and not origin.is_dataset:
         raise EmbedlabError(f"There is no dataset '{source}'.")

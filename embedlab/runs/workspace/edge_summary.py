@@ -48,4 +48,4 @@ def without_filters(origin: Origin) -> Origin:
 def all_edges(origin: Origin) -> Origin:
     """The same file with its edges of every type, time and sign, and without the work of features."""
     options = {**without_filters(origin).options, "signs": "absolute", "feature_columns": "", "label": NONE}
-    return replace(origin, features=None, options=options, listed="", toggled=())
+    return replace(origin, features=None, options=options, listed="", toggled=(), tags=())

@@ -3,12 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.io import ReadOptions
 from embedlab.io.node_data.features import column_list, joined_columns
 from embedlab.io.options import NONE
+from embedlab.labels import SEPARATOR
 from embedlab.params import Value, as_text
 from embedlab.runs.workspace.graph_origin import Origin, file_name
+from embedlab.runs.workspace.tags import ALL_TAGS, NOTES, Tag, tag_columns
 
 PASTED = "(the pasted list)"
 
@@ -24,7 +29,7 @@ class NodeRoles:
 
     @classmethod
     def of(cls, graph: Graph, origin: Origin) -> "NodeRoles":
-        columns, chosen = own_columns(graph, origin), str(origin.options.get("feature_columns", ""))
+        columns, chosen = feature_columns(graph, origin), str(origin.options.get("feature_columns", ""))
         if chosen in columns:
             names = [chosen]
         elif chosen.lower() == "all":
@@ -54,8 +59,38 @@ def own_columns(graph: Graph, origin: Origin) -> list[str]:
     return [name for name in graph.nodes if not (origin.listed and name == graph.label)]
 
 
+def feature_columns(graph: Graph, origin: Origin) -> list[str]:
+    """Those that can be features, which are made before tags are added."""
+    return [name for name in own_columns(graph, origin) if name not in tag_columns(origin.tags)]
+
+
 def with_options(origin: Origin, options: Mapping[str, Value]) -> Origin:
     return replace(origin, options=ReadOptions.of({**origin.options, **options}).changed())
+
+
+def tagged(graph: Graph, origin: Origin, rows: np.ndarray, name: str, note: str) -> Origin:
+    """With the nodes at `rows` under this tag, which is new or else grows."""
+    name, tags = " ".join(name.split()), {tag.name: tag for tag in origin.tags}
+    if not name or SEPARATOR in name:
+        raise EmbedlabError(f"A tag needs a name, without '{SEPARATOR}' in it.")
+    if name not in tags and (name in graph.nodes or name.lower() in ("id", "auto", NONE, ALL_TAGS, NOTES)):
+        raise EmbedlabError(f"The name '{name}' is taken. Give the tag another.")
+    old = tags.get(name, Tag(name, ()))
+    tags[name] = Tag(name, tuple(dict.fromkeys([*old.ids, *graph.ids[rows]])), note.strip() or old.note)
+    return replace(origin, tags=tuple(tags.values()))
+
+
+def untagged(origin: Origin, name: str) -> Origin:
+    tags = tuple(tag for tag in origin.tags if tag.name != name)
+    loses_label = origin.options.get("label") in set(tag_columns(origin.tags)) - set(tag_columns(tags))
+    return with_options(replace(origin, tags=tags), {"label": ""} if loses_label else {})
+
+
+def selection_as_graph(graph: Graph, origin: Origin, rows: np.ndarray) -> Origin:
+    rows = np.unique(rows)
+    if not graph.undirected[rows][:, rows].nnz:
+        raise EmbedlabError("No edge joins the selected nodes, so they make no graph. Add their neighbours.")
+    return Origin(origin.source, parent=origin, subset=tuple(graph.ids[rows]))
 
 
 def edit_title(before: Origin, after: Origin) -> str:
@@ -70,6 +105,10 @@ def edit_title(before: Origin, after: Origin) -> str:
         is_overruled = name == "label" and after.listed
         if before.options.get(name) != after.options.get(name) and not is_overruled:
             changes.append(f"{declared.label}: {as_text(after.options.get(name, 'default'))}")
+    changes += [f"Tagged nodes as '{tag.name}'" for tag in after.tags if tag not in before.tags]
+    changes += [
+        f"Deleted the tag '{tag.name}'" for tag in before.tags if tag.name not in tag_columns(after.tags)
+    ]
     if before.listed != after.listed:
         changes.append("Classes from a pasted list" if after.listed else "Removed the pasted list")
     return "; ".join(changes)

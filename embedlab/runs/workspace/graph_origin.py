@@ -4,14 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
 from embedlab.datasets import datasets, load_dataset, open_graph
 from embedlab.graph import Graph, toggle_edges
 from embedlab.hashing import digest
 from embedlab.io import ReadOptions, Upload, label_from_ids, read_graph
 from embedlab.io.bundle import as_upload
 from embedlab.io.flags import command_line, flags
+from embedlab.io.options import NONE
 from embedlab.params import Value, as_text, assignments
 from embedlab.progress import SILENT, Progress
+from embedlab.runs.workspace.tags import Tag, tag_columns, with_tags
 
 File = str | Upload
 EDGE_OPTIONS = ("sheet", "source_column", "target_column")
@@ -33,6 +37,11 @@ class Origin:
     """Pasted ids, which become a class column."""
     toggled: tuple[tuple[int, int], ...] = ()
     """Pairs of the source's rows whose edge was added, or removed, by hand."""
+    tags: tuple[Tag, ...] = ()
+    parent: "Origin | None" = None
+    """For a graph that was opened from a selection, the graph in which that was made. They share a source."""
+    subset: tuple[str, ...] = ()
+    """The ids of that selection."""
 
     def __post_init__(self) -> None:
         ReadOptions.of(self.options)  # Refuses `nodes`, through which a link could name a path.
@@ -54,11 +63,17 @@ class Origin:
     @property
     def is_public(self) -> bool:
         """Whether any embedlab can open it from its description alone."""
-        return self.is_dataset and not self.nodes and self.features is None
+        has_files = self.nodes or self.features is not None
+        return self.is_dataset and not has_files and (self.parent is None or self.parent.is_public)
 
     @property
     def uploads(self) -> list[Upload]:
-        return [each for each in (self.source, *self.nodes, self.features) if isinstance(each, Upload)]
+        own = [each for each in (self.source, *self.nodes, self.features) if isinstance(each, Upload)]
+        return own + (self.parent.uploads if self.parent else [])
+
+    @property
+    def unedited(self) -> "Origin":
+        return Origin(self.source, settings=self.settings, parent=self.parent, subset=self.subset)
 
     @property
     def edges_key(self) -> str:
@@ -66,6 +81,8 @@ class Origin:
 
         Shared ids would prove nothing: most graphs number their nodes.
         """
+        if self.parent:
+            return digest(self.parent.edges_key, self.subset)
         source = self.source.fingerprint if isinstance(self.source, Upload) else self.source
         return digest(
             source, sorted(self.settings.items()), [self.options.get(name) for name in EDGE_OPTIONS]
@@ -81,22 +98,32 @@ class Origin:
         )
 
     def load(self, progress: Progress = SILENT) -> Graph:
-        extras = {"nodes": self.nodes, "features": self.features, **self.options}
-        if isinstance(self.source, Upload):
-            graph = read_graph(self.source, progress=progress, **extras)
+        graph = with_tags(self._read(progress), self.tags) if self.tags else self._read(progress)
+        graph = graph.with_label(self._tag_as_label) if self._tag_as_label else graph
+        return label_from_ids(graph, self.listed) if self.listed.strip() else graph
+
+    def _read(self, progress: Progress) -> Graph:
+        extras = {"nodes": self.nodes, "features": self.features, **self._read_options}
+        if self.parent:
+            whole = self.parent.load(progress)
+            graph = whole.subgraph(np.flatnonzero(whole.ids.isin(self.subset)))
+            note = f"These nodes were selected among the {whole.n_nodes:,} of {whole.title}."
+            graph = replace(graph, title=f"Part of {whole.title}", report=(note,))
+        elif isinstance(self.source, Upload):
+            return read_graph(self.source, progress=progress, **extras)
         elif self.settings or self.toggled:
             graph = load_dataset(self.source, progress, **self.settings)
             # Before any filter, which would renumber the rows.
             graph = toggle_edges(graph, self.toggled) if self.toggled else graph
-            if self.nodes or self.features or self.options:
-                graph = read_graph(graph, progress=progress, **extras)
         else:
-            graph = open_graph(self.source, progress, **extras)
-        return label_from_ids(graph, self.listed) if self.listed.strip() else graph
+            return open_graph(self.source, progress, **extras)
+        return read_graph(graph, progress=progress, **extras) if self._read_arguments else graph
 
     def python(self) -> str:
         """Code that leaves this graph in `graph`."""
         extras = keywords(self._read_arguments)
+        if self.parent or self._tag_as_label:
+            return 'graph = el.load_workspace("work.embedlab").graph  # Save the workspace under this name.'
         if not self.is_dataset:
             lines = [f"graph = el.read_graph({file_name(self.source)!r}{extras})"]
         else:
@@ -111,7 +138,7 @@ class Origin:
 
     def arguments(self) -> str | None:
         """GRAPH and its options; None if the graph was changed by hand, which no option can say."""
-        if self.listed.strip() or self.toggled:
+        if self.listed.strip() or self.toggled or self.parent or self._tag_as_label:
             return None
         settings = ",".join(f"{name}={as_text(value)}" for name, value in self.settings.items())
         graph = f"{file_name(self.source)}:{settings}" if settings else file_name(self.source)
@@ -122,11 +149,23 @@ class Origin:
         return replace(self, toggled=tuple(sorted(set(self.toggled) ^ {pair})))
 
     @property
+    def _tag_as_label(self) -> str | None:
+        label = str(self.options.get("label"))
+        return label if label in tag_columns(self.tags) else None
+
+    @property
+    def _read_options(self) -> Mapping[str, Value]:
+        """Tags are added after reading, which therefore cannot take the classes from one."""
+        return {**self.options, "label": NONE} if self._tag_as_label else self.options
+
+    @property
     def _read_arguments(self) -> dict[str, Value | list[str]]:
         """The names of the attached files, and the reading options that are not at their defaults."""
         tables = [file_name(each) for each in self.nodes]
         files = {"nodes": tables[0] if len(tables) == 1 else tables, "features": file_name(self.features)}
-        return {key: name for key, name in files.items() if name} | ReadOptions.of(self.options).changed()
+        return {key: name for key, name in files.items() if name} | ReadOptions.of(
+            self._read_options
+        ).changed()
 
 
 def keywords(values: Mapping[str, object]) -> str:

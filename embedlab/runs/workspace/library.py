@@ -126,6 +126,11 @@ class Library:
             (each for each in self.open_entries if each.workspace and each.workspace.origin == origin), None
         )
 
+    def holding(self, origin: Origin) -> Entry | None:
+        """An open workspace of which this is some version."""
+        loaded = ((each, each.workspace) for each in self.open_entries if each.workspace)
+        return next((entry for entry, workspace in loaded if origin in workspace.origins), None)
+
     def load(self, entry: Entry) -> Workspace:
         """Its workspace, which is read from disk and opened if need be."""
         if entry.workspace is None:
@@ -172,7 +177,6 @@ class Library:
                 (each for each in reversed(workspace.origins) if each.is_public), Origin(FIRST_DATASET)
             )
             stand_in = workspace.successor(workspace.graph, origin)
-            stand_in.choices = {name: each for name, each in stand_in.choices.items() if _is_setting(name)}
             described, summary = (
                 describe(stand_in),
                 Summary(str(origin.source), 0, 0, is_open=False, lost_files=True),
@@ -207,10 +211,3 @@ def _work_fields(workspace: Workspace) -> dict[str, Any]:
         workspace, with_vectors=[run for run in workspace.runs if run.fingerprint in workspace.saved]
     ).fields
     return fields | {"tried": [run for run in fields["tried"] if "vectors" in run]}
-
-
-def _is_setting(choice: str) -> bool:
-    """Other choices may hold names from a user's files."""
-    return choice in ("method", "seed", "projection") or all(
-        map(str.isidentifier, choice.partition(".")[::2])
-    )

@@ -53,6 +53,9 @@ def _migrated(fields: Fields, origin: Fields) -> Fields:
         "settings": {},
         "listed": "",
         "toggled": [],
+        "tags": [],
+        "parent": None,
+        "subset": [],
     }
     return {
         "format": FORMAT,

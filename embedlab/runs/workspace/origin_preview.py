@@ -19,7 +19,7 @@ def is_saved_workspace(origin: Origin) -> bool:
 
 def has_edge_file(origin: Origin) -> bool:
     """Whether its edges are read from a file, and so could be read in another way."""
-    return not (origin.is_dataset or is_workspace(origin.source))
+    return not (origin.parent or origin.is_dataset or is_workspace(origin.source))
 
 
 def adding(origin: Origin, tables: tuple[Upload, ...], features: Upload | None) -> Origin:
@@ -53,4 +53,4 @@ def load_or_ask(origin: Origin, progress: Progress) -> Graph | Question:
 def _source(origin: Origin, progress: Progress) -> str | Upload | Graph:
     if has_edge_file(origin):
         return origin.source
-    return Origin(origin.source, settings=origin.settings).load(progress)
+    return origin.unedited.load(progress)

@@ -1,5 +1,6 @@
 """A workspace: a graph's origin with its earlier versions, the choices made, and the runs tried."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -22,7 +23,7 @@ FIRST_DATASET, FIRST_METHOD = "karate", "node2vec"
 DEFAULT_COMPARED = ("deepwalk", "spectral")
 MAX_TRIED = 30
 MAX_EDITS = 100
-PER_GRAPH_CHOICES = ("colour", "clusters", "task", "prediction")
+PER_GRAPH_CHOICES = ("colour", "clusters", "size", "pinned", "task", "prediction")
 
 
 def chosen_settings(choices: Mapping[str, Value], kind: type[SettingsT]) -> SettingsT:
@@ -71,10 +72,10 @@ class Workspace:
 
     def successor(self, graph: Graph, origin: Origin) -> "Workspace":
         """A new workspace on another graph, with the same method and settings."""
-        dropped = (*PER_GRAPH_CHOICES, *(["method"] if self.run.method.precomputed else []))
-        return Workspace(
-            graph, origin, {name: each for name, each in self.choices.items() if name not in dropped}
-        )
+        shared = ("seed", "projection", *([] if self.run.method.precomputed else ["method"]))
+        # Any other choice may hold names from this graph.
+        kept = [name for name in self.choices if name in shared or re.fullmatch(r"[\w-]+\.\w+", name)]
+        return Workspace(graph, origin, {name: self.choices[name] for name in kept})
 
     def edit(self, graph: Graph, origin: Origin) -> None:
         if origin != self.origin:

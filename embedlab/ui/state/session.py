@@ -17,6 +17,7 @@ from embedlab.io.preview import Question
 from embedlab.params import Value
 from embedlab.runs.execution.jobs import Job
 from embedlab.runs.results.maps import Picture
+from embedlab.runs.results.selection import COMBINATIONS
 from embedlab.runs.run import Run
 from embedlab.runs.workspace.file_format import read_workspace
 from embedlab.runs.workspace.graph_origin import Origin
@@ -30,6 +31,7 @@ from embedlab.ui.state.pending_files import Opening, PendingFiles
 from embedlab.ui.state.visitors import visitor_of
 
 OPENING, PREVIEW, UNFILTERED, STUDY, SEARCH = "opening", "preview", "unfiltered", "study", "search"
+COMBINATION = "combination"
 SOURCE, FILES = "source", "files"
 """The choice of how to open a graph, and its value that shows the uploaders."""
 
@@ -41,7 +43,7 @@ class Session(JobSlots):
     workspace: Workspace
     pending: PendingFiles = field(default_factory=PendingFiles)
     choices: dict[str, Value] = field(default_factory=dict)
-    """What the controls that open a graph are set to. They belong to no workspace."""
+    """What the controls that belong to no workspace are set to, such as those that open a graph."""
     shown: Picture | None = None
     """The last map of the current run, to which the next is aligned."""
     anchors: np.ndarray | None = None
@@ -66,6 +68,13 @@ class Session(JobSlots):
     def select(self, rows: ArrayLike, focus: int | None = None) -> None:
         self.workspace.select(rows, focus)
 
+    def pick(self, rows: ArrayLike) -> None:
+        """Select `rows`, or combine them with the selection as the user has chosen."""
+        if not len(selected := self.workspace.selected):
+            self.choices.pop(COMBINATION, None)
+        combine = COMBINATIONS[str(self.choices.get(COMBINATION, "replace"))]
+        self.select(combine(selected, np.asarray(rows, int)))
+
     def attempt(self, action: Callable[..., object], *arguments: object) -> None:
         """For a widget's callback, where an error would end the page."""
         try:
@@ -84,7 +93,9 @@ class Session(JobSlots):
         """Let go of all that was made for another graph, or for another version of this one."""
         if self.workspace.graph is self._drawn:
             return
-        self._drawn, self.shown, self.anchors = self.workspace.graph, None, None
+        if self._drawn is None or self._drawn.fingerprint != self.graph.fingerprint:
+            self.shown, self.anchors = None, None
+        self._drawn = self.graph
         self.drop(*(slot for slot in self.jobs if not slot.startswith((STUDY, UNFILTERED, SEARCH))))
         if not self.pending.source:
             self.pending.forget_choices()

@@ -8,7 +8,7 @@ from embedlab.io.filtering import named_types
 from embedlab.io.options import NONE
 from embedlab.params import Value
 from embedlab.runs.workspace.edge_summary import EdgeSummary, all_edges, is_filtered, without_filters
-from embedlab.runs.workspace.edits import PASTED, NodeRoles, own_columns, with_options
+from embedlab.runs.workspace.edits import PASTED, NodeRoles, feature_columns, own_columns, with_options
 from embedlab.runs.workspace.graph_origin import Origin
 from embedlab.text import pluralise
 from embedlab.ui.state import session
@@ -57,7 +57,10 @@ def _node_roles(graph: Graph, origin: Origin) -> NodeRoles:
     label = st.selectbox(CONTROLS["label"], choices, choices.index(shown.label))
     listed = st.text_area("Or paste ids or names, to tell them from all other nodes", origin.listed)
     features = st.multiselect(
-        CONTROLS["feature_columns"], columns, shown.features, placeholder="Numbers, categories or text"
+        CONTROLS["feature_columns"],
+        feature_columns(graph, origin),
+        shown.features,
+        placeholder="Numbers, categories or text",
     )
     if graph.features is not None:
         small_print([f"The graph has {pluralise(graph.features.shape[1], 'feature')} in all."])

@@ -27,7 +27,7 @@ from embedlab.ui.views.edit_history import edit_list, undo_buttons
 from embedlab.ui.views.file_preview import change_reading_button
 from embedlab.ui.views.saved_work import saved_work
 from embedlab.ui.widgets.colours import label_colouring
-from embedlab.ui.widgets.controls import tabs
+from embedlab.ui.widgets.controls import Store, tabs
 from embedlab.ui.widgets.downloads import table_downloads, workspace_download
 from embedlab.ui.widgets.jobs import partial_result
 from embedlab.ui.widgets.maps import is_small, show_maps
@@ -43,7 +43,10 @@ MAX_LISTED_TYPES = 8
 def graph_overview(graph: Graph) -> None:
     origin = session.current().workspace.origin
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        heading(graph.title, datasets()[str(origin.source)].description if origin.is_dataset else "")
+        heading(
+            graph.title,
+            datasets()[str(origin.source)].description if origin.is_dataset and not origin.parent else "",
+        )
         undo_buttons()
         workspace_download()
         if st.button("Explore it", type="primary"):
@@ -59,7 +62,11 @@ def graph_overview(graph: Graph) -> None:
         "Vectors from elsewhere": _import_vectors,
         "Saved work": lambda graph: saved_work(),
     }
-    tabs("graph view", {title: partial(view, graph) for title, view in views.items()})
+    tabs(
+        "graph view",
+        {title: partial(view, graph) for title, view in views.items()},
+        Store(session.current().choices),
+    )
 
 
 def _sides_types_and_times(graph: Graph) -> None:

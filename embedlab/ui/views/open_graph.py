@@ -94,7 +94,7 @@ def _generator() -> None:
     )
     assert isinstance(entry, Generated)
     button, origin = st.container(), here.workspace.origin
-    if origin.source != entry.name:
+    if origin.source != entry.name or origin.parent:
         new = Origin(entry.name, settings=settings_form(entry.settings, store=Store(here.choices)).changed())
         button.button("Generate", type="primary", on_click=here.start_opening, args=[Opening(new)])
         return
@@ -106,7 +106,7 @@ def _generator() -> None:
 
     def regenerate() -> None:
         settings = chosen_settings(values, entry.settings).changed()
-        here.start_editing(replace(origin, settings=settings, toggled=()))
+        here.start_editing(replace(origin, settings=settings, toggled=(), tags=()))
 
     settings_form(entry.settings, store=Store(values, regenerate))
 

@@ -119,9 +119,9 @@ def switch(
     return value
 
 
-def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:
+def tabs(name: str, views: Mapping[str, Callable[[], None]], store: Store | None = None) -> None:
     """Tabs of which only the open one is computed."""
-    choices, keys = session.current().workspace.choices, {TAB_TITLES.get(key, key): key for key in views}
+    choices, keys = _or_workspace(store).values, {TAB_TITLES.get(key, key): key for key in views}
     stored = next((title for title, key in keys.items() if key == choices.get(name)), next(iter(keys)))
     binding = widget_state(name, stored, lambda title: choices.update({name: keys[title]}))
     for tab, view in zip(

@@ -8,6 +8,7 @@ from embedlab.runs.workspace.library import Entry
 from embedlab.text import pluralise
 from embedlab.ui.state.session import Session
 from embedlab.ui.widgets.links import link_button
+from embedlab.ui.widgets.selection_tools import parent_button
 from embedlab.ui.widgets.text import plain, small_print
 
 _MENU = "graphs"
@@ -18,9 +19,9 @@ def graph_switcher(here: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         graph_name(here.entry.summary.title, size_text(here.graph.n_nodes, here.graph.n_edges))
         if len(entries) > 1:
-            icon, help = ":material/swap_horiz:", "Switch between the open graphs, or close one"
+            icon = ":material/swap_horiz:"
             menu = st.popover(
-                str(len(entries)), type="tertiary", icon=icon, help=help, key=_MENU, on_change="rerun"
+                f"{len(entries)} graphs", type="tertiary", icon=icon, key=_MENU, on_change="rerun"
             )
             if menu.open:
                 with menu, st.container(width=360):
@@ -28,6 +29,7 @@ def graph_switcher(here: Session) -> None:
                         _row(here, entry)
                     small_print(["The Graph page opens more, and lists those that you closed."])
         link_button(here)
+    parent_button()
 
 
 def graph_name(title: str, detail: str, kind: str = "open-graph") -> None:

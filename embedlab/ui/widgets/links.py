@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from embedlab.runs.workspace.share_link import Link, can_link
+from embedlab.runs.workspace.share_link import MAX_CHARACTERS, Link, can_link
 from embedlab.text import pluralise
 from embedlab.ui.state.address import GRAPH, VIEW
 from embedlab.ui.state.session import Session
@@ -22,7 +22,10 @@ def link_button(here: Session) -> None:
             )
             return
         whole = Link(here.workspace, here.shown.points if here.shown else None)
-        if (link := whole.shortened()) is whole:
+        if len((link := whole.shortened()).to_text()) > MAX_CHARACTERS:
+            small_print(["This is too much for a link. Save the workspace on the Graph page instead."])
+            return
+        if link is whole:
             small_print(["This address reopens the page with the same graph, settings and selection."])
         else:
             count = pluralise(len(here.workspace.selected), "selected node")

@@ -13,6 +13,7 @@ from embedlab.runs.execution.jobs import Job
 from embedlab.runs.results.maps import Picture, picture_of
 from embedlab.runs.run import Run
 from embedlab.ui.state import session
+from embedlab.ui.state.prefetch import prefetch_around
 from embedlab.ui.widgets.controls import settings_popover, switch
 from embedlab.ui.widgets.jobs import job_outcome
 from embedlab.ui.widgets.map_options import pinned_rows
@@ -51,6 +52,8 @@ def is_small(graph: Graph) -> bool:
 def start_picture() -> None:
     """Set the current run going, so that it does not wait for the widgets to be drawn."""
     here = session.current()
+    if here.shown and here.run_key != here.workspace.run.key:
+        prefetch_around(here.shown.run, here.workspace.run, chosen_projection())
     here.cancel_stale_jobs(here.workspace.run)
     _picture_job(here.workspace.run, chosen_projection(), patience=0)
 

@@ -47,3 +47,10 @@ def run_picker() -> Run:
 
     settings_form(registry()[method.name], seed_and_presets, partial(method.suggestions, graph))
     return workspace.run
+
+
+def seed_picker() -> Run:
+    """For a page that tries every method, on which the current one's knobs would do nothing."""
+    small_print(["The search chooses the methods and their settings."])
+    knob("seed", SEED)
+    return session.current().workspace.run

@@ -19,6 +19,7 @@ from embedlab.ui.state import session
 from embedlab.ui.widgets.controls import bind_choice, settings_popover, tabs, widget_state
 from embedlab.ui.widgets.downloads import table_downloads
 from embedlab.ui.widgets.map_options import pin_button
+from embedlab.ui.widgets.selection_tools import selection_actions
 from embedlab.ui.widgets.text import heading, plain, small_print
 
 MAX_NEAREST, MAX_NEIGHBOURS, MAX_MATCHES = 12, 2000, 500
@@ -53,6 +54,7 @@ def side_panel(graph: Graph, embedding: Embedding | None, colouring: Colouring) 
             _node(graph, highlight.focus, embedding, colouring)
         else:
             _heading(f"{pluralise(len(highlight.rows), 'node')} selected")
+            selection_actions(graph, highlight.rows)
             selection_table(graph, highlight.rows, colouring)
 
 
@@ -140,7 +142,11 @@ def _nearest(graph: Graph, row: int, embedding: Embedding | None, colouring: Col
     if len(linked):
         select = session.current().select
         st.button(
-            "Select with its neighbours", on_click=select, args=[np.append(linked, row)], type="tertiary"
+            "Select with its neighbours",
+            icon=":material/hub:",
+            on_click=select,
+            args=[np.append(linked, row)],
+            type="tertiary",
         )
 
 

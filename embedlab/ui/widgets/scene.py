@@ -8,9 +8,8 @@ import streamlit as st
 
 from embedlab.figures.maps import Box, Scene, View
 from embedlab.figures.maps.browser_figure import browser_figure
-from embedlab.figures.maps.packing import Packed
 from embedlab.figures.style import Figure
-from embedlab.ui.server.shared_arrays import share
+from embedlab.ui.server.shared_arrays import shared
 from embedlab.ui.state import session
 from embedlab.ui.widgets.plot import plot
 
@@ -38,15 +37,7 @@ def show_scene(scene: Scene, height: str, selects: bool = True) -> None:
 def scene_figure(scene: Scene, dragmode: str | bool) -> Figure:
     """What `plot` draws `scene` from. A page has one scene, whose arrays are served until the next."""
     held: list[np.ndarray] = []
-
-    def shared(part: Any) -> Any:
-        if isinstance(part, dict):
-            return {name: shared(value) for name, value in part.items()}
-        if isinstance(part, list):
-            return list(map(shared, part))
-        return share(part, held) if isinstance(part, Packed) else part
-
-    figure = shared(browser_figure(scene, dragmode))
+    figure = shared(browser_figure(scene, dragmode), held)
     st.session_state[_HELD] = held
     return figure
 
@@ -65,12 +56,15 @@ def _picked(how: str, values: list[Any]) -> None:
         case "click":
             here.select([], values[0])
         case "lasso":
-            here.select(values)
+            here.pick(values)
         case "group" | "add group":
             parts = [group.rows for place, group in enumerate(scene.colouring.groups) if place in values]
             kept = here.highlight.rows if how == "add group" else np.empty(0, int)
             rows = np.unique(np.concatenate([kept, *parts]))
-            here.select([] if how == "group" and np.array_equal(rows, here.highlight.rows) else rows)
+            if how == "add group":
+                here.select(rows)
+            else:
+                here.pick([] if np.array_equal(rows, here.highlight.rows) else rows)
         case "zoom":
             zoomed = {int(values[at]): Box(*values[at + 1 : at + 5]) for at in range(0, len(values), 5)}
             st.session_state[_SHOWN] = replace(scene, view=replace(scene.view, zoomed=zoomed))
