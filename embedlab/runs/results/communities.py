@@ -6,17 +6,29 @@ import numpy as np
 
 from embedlab.graph import Graph
 from embedlab.labels import Labels
+from embedlab.params import Param
 from embedlab.progress import SILENT, Progress
 from embedlab.runs.result_cache import Record, cached, key_of
 from embedlab.runs.run import Run
 from embedlab.tasks.support.clustering import kmeans, louvain
 
 MAX_CLUSTERS = 50
+CLUSTERS = Param(6, "How many k-means clusters.", low=2, high=MAX_CLUSTERS, name="clusters")
+RESOLUTION = Param(
+    1.0,
+    "Above 1, Louvain finds more and smaller communities; below 1, fewer and larger ones.",
+    low=0.01,
+    high=100,
+    stops=(0.1, 0.2, 0.5, 1, 2, 5, 10),
+    name="resolution",
+)
 
 
-def communities_of(graph: Graph, progress: Progress = SILENT) -> Labels:
+def communities_of(graph: Graph, progress: Progress = SILENT, resolution: float = 1.0) -> Labels:
     """Louvain communities, found from the edges alone."""
-    return _cached_labels(("louvain", graph.fingerprint), lambda _: louvain(graph.undirected), progress)
+    resolution = float(RESOLUTION.parse(resolution))
+    key = "louvain", graph.fingerprint, resolution
+    return _cached_labels(key, lambda _: louvain(graph.undirected, resolution=resolution), progress)
 
 
 def clusters_of(run: Run, count: int, progress: Progress = SILENT) -> Labels:

@@ -10,15 +10,16 @@ from embedlab.spaces import unit_rows
 MIN_SAMPLE, SAMPLE_PER_CLUSTER = 20_000, 256
 
 
-def louvain(adjacency: sparse.csr_array, seed: int = 0) -> np.ndarray:
-    """Communities of high modularity (Blondel and others, 2008)."""
+def louvain(adjacency: sparse.csr_array, seed: int = 0, resolution: float = 1.0) -> np.ndarray:
+    """Communities of high modularity (Blondel and others, 2008). A higher resolution gives smaller ones."""
     random = np.random.default_rng(seed)
     groups = np.arange(adjacency.shape[0])
     while adjacency.nnz:
         size, strengths = adjacency.shape[0], adjacency.sum(axis=1)
         community = np.arange(size)
         rows = adjacency.indptr.astype(np.int32), adjacency.indices.astype(np.int32), adjacency.data
-        move_nodes(*rows, strengths, random.permutation(size), community, strengths.copy(), strengths.sum())
+        volume = strengths.sum() / resolution  # The resolution multiplies the expected weight of an edge.
+        move_nodes(*rows, strengths, random.permutation(size), community, strengths.copy(), volume)
         kept, community = np.unique(community, return_inverse=True)
         if len(kept) == size:
             break

@@ -1,0 +1,1 @@
+"""Groups of nodes that explain themselves: their hubs, links, traits and names."""
