@@ -9,7 +9,7 @@ from embedlab.embedding import Embedding
 from embedlab.kernels.runtime.threads import using_threads
 from embedlab.kernels.umap.fuzzy_set import fuzzy_simplicial_set
 from embedlab.kernels.umap.initialisation import initial_layout
-from embedlab.kernels.umap.optimiser import STAGE, optimise_layout
+from embedlab.kernels.umap.optimiser import optimise_layout
 from embedlab.params import Settings, param
 from embedlab.progress import SILENT, Progress
 from embedlab.projection import umap_learn
@@ -121,10 +121,9 @@ class Umap(NeighbourProjection):
             return umap_learn.lay_out(vectors, count, self.min_dist, self.seed, progress)
         directions, random = unit_rows(vectors), np.random.default_rng(self.seed)
         # UMAP counts a point among its own neighbours.
-        graph = fuzzy_simplicial_set(*nearest_others(directions, count - 1, progress.part(0, 0.4)))
-        progress.update(0.45, STAGE)
-        start = initial_layout(graph, directions, random)
-        return optimise_layout(graph, start, self.min_dist, random, progress.part(0.5, 1))
+        graph = fuzzy_simplicial_set(*nearest_others(directions, count - 1, progress.part(0, 0.5)))
+        start = initial_layout(graph, directions, random, progress.part(0.5, 0.6))
+        return optimise_layout(graph, start, self.min_dist, random, progress.part(0.6, 1))
 
 
 class Tsne(NeighbourProjection):

@@ -31,7 +31,14 @@ def lay_out(
         progress.update(0, "Laying out with umap-learn")
         from umap import UMAP
 
-        model = UMAP(neighbours, metric="cosine", min_dist=min_dist, random_state=seed, n_jobs=1)
+        model = UMAP(
+            neighbours,
+            metric="cosine",
+            min_dist=min_dist,
+            random_state=seed,
+            n_jobs=1,
+            compatibility_layout=False,
+        )
         return model.fit_transform(vectors)
     finally:
         _turn.release()

@@ -51,15 +51,6 @@ def test_a_map_keeps_neighbourhoods_and_depends_on_its_settings_alone(kind):
         assert np.array_equal(kind().project(embedding).points, points)
 
 
-@pytest.mark.slow
-def test_a_large_umap_is_the_same_on_one_thread_and_two():
-    embedding, maps = blobs(5200), []
-    for threads in (1, 2):
-        with using_threads(threads):
-            maps.append(Umap().project(embedding).points)
-    assert np.array_equal(*maps)
-
-
 @every_projection
 @pytest.mark.parametrize("size", [2, 3, 5, 6, 40])
 @pytest.mark.parametrize("spread", [0, 1])

@@ -21,7 +21,7 @@ from embedlab.spaces import unit_rows
 
 KMEANS_STEPS = 4
 SAMPLES_PER_CELL = 40
-MIN_PROBES = 16
+MIN_PROBES = 12
 SEARCHED_PER_NEIGHBOUR = 30
 MAX_CELL_SIZE = 16
 """In mean cells. Equal rows cannot be cut apart, and searching all of them would take quadratic time."""
@@ -33,7 +33,7 @@ def approximate_largest_products(
     """As `largest_products`, in time that grows with the square root of the candidates for each query."""
     cell_size = math.isqrt(len(candidates))
     cells = len(candidates) // cell_size
-    probes = min(cells, max(MIN_PROBES, SEARCHED_PER_NEIGHBOUR * k // cell_size))
+    probes = min(max(MIN_PROBES, SEARCHED_PER_NEIGHBOUR * k // cell_size), cells)
     shuffled = np.random.default_rng(0).permutation(len(candidates))
     found, products = no_neighbours(len(queries), k)
 

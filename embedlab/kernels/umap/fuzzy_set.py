@@ -9,6 +9,8 @@ BLOCK_ENTRIES = 2**16
 BISECTIONS = 16
 MIN_BANDWIDTH, MAX_BANDWIDTH = 1e-3, 1e3
 """In units of the mean distance to a point's neighbours."""
+MIN_MEMBERSHIP = 1e-3
+"""Weaker edges move nothing, and must not join two components."""
 SAME_POINT = 1e-6
 """The rounding error of a cosine distance in float32."""
 
@@ -19,6 +21,8 @@ def fuzzy_simplicial_set(neighbours: np.ndarray, distances: np.ndarray) -> spars
     blocks = map_blocks(lambda start, stop: _memberships(distances[start:stop]), size, BLOCK_ENTRIES // k)
     starts = np.arange(0, size * k + 1, k, dtype=np.int32)
     directed = sparse.csr_array((np.vstack(blocks).ravel(), neighbours.flatten(), starts), (size, size))
+    directed.data[directed.data < MIN_MEMBERSHIP] = 0
+    directed.eliminate_zeros()
     reverse = directed.T.tocsr()
     return directed + reverse - directed * reverse
 

@@ -1,6 +1,7 @@
-"""The first layout: Isomap of a coarsened copy of the fuzzy graph, one component at a time.
+"""The first layout: PCA or Isomap of a coarsened copy of the fuzzy graph, one component at a time.
 
-Distances along the graph unroll a ring or a lattice, which PCA folds and the optimiser would then tear.
+PCA changes least when the vectors change a little. But it folds a ring or a lattice, which the
+optimiser would then tear, so a component whose shortest paths fit in a plane is unrolled by Isomap.
 """
 
 import numpy as np
@@ -8,36 +9,41 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from embedlab.kernels.linalg.pca import plane_coordinates
+from embedlab.progress import Progress
 
-COARSE_NODES = 1000
-MIN_SHRINKAGE = 0.8
+STAGE = "Starting UMAP"
+MAX_COARSE_NODES = 1000
 PIVOTS = 64
-MAX_UNROLLED_COMPONENTS = 50
+MIN_FLATNESS = 0.85
+"""The explained variance ratio from which Isomap is chosen. A ring has 0.92."""
+MIN_EDGE_LENGTH, MAX_SPREAD = 0.3, 3
+"""An unrolled component with shorter edges is stretched, or it would buckle as it grows."""
+MAX_COMPONENTS = 50
+"""Smaller components than these start as one point each."""
 SMOOTHING_STEPS = 10
 NOISE = 0.01
 
 
-def initial_layout(graph: sparse.csr_array, vectors: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Points with a spread of about 1, no two of them in one place."""
-    points = _layout(graph, vectors, np.ones(len(vectors), np.float32), random)
-    return points + NOISE * random.standard_normal(points.shape, np.float32)
-
-
-def _layout(
-    graph: sparse.csr_array, vectors: np.ndarray, sizes: np.ndarray, random: np.random.Generator
+def initial_layout(
+    graph: sparse.csr_array, vectors: np.ndarray, random: np.random.Generator, progress: Progress
 ) -> np.ndarray:
-    """`sizes` counts the points that each node stands for."""
-    if len(vectors) <= COARSE_NODES:
-        return _by_component(graph, vectors, sizes, random)
-    groups = _groups(graph)
-    if groups.max() > MIN_SHRINKAGE * len(groups):
-        return _by_component(graph, vectors, sizes, random)
-    coarse = _contracted(graph, groups)
-    points = _layout(coarse, *_means(vectors, sizes, groups), random)[groups]
-    degrees = graph.sum(axis=1)[:, None] + 1
-    for _ in range(SMOOTHING_STEPS):
-        points = (points + graph @ points) / degrees
-    return points
+    """Points with a spread of 1 or a little more, no two of them in one place."""
+    sizes = np.ones(len(vectors), np.float32)
+    levels = []
+    # Every node that has an edge joins another, so each level at least halves their number.
+    while np.count_nonzero(np.diff(graph.indptr)) > MAX_COARSE_NODES:
+        progress.update(0, STAGE)
+        groups = _groups(graph)
+        levels.append((graph, groups))
+        graph = _contracted(graph, groups)
+        vectors, sizes = _means(vectors, sizes, groups)
+    points = _by_component(graph, vectors, sizes, random)
+    for graph, groups in reversed(levels):
+        progress.update(0.5, STAGE)
+        points, degrees = points[groups], graph.sum(axis=1)[:, None]
+        for _ in range(SMOOTHING_STEPS):
+            points = (points + graph @ points) / (1 + degrees)
+    return points + NOISE * random.standard_normal(points.shape, np.float32)
 
 
 def _groups(graph: sparse.csr_array) -> np.ndarray:
@@ -75,19 +81,37 @@ def _by_component(
     shares = totals / totals.sum()
     centres = _standardised(plane_coordinates(means))
     points = (centres - shares @ centres)[components]
-    for component in np.argsort(-totals, kind="stable")[:MAX_UNROLLED_COMPONENTS]:
+    stretch = 0.0
+    for component in np.argsort(-totals, kind="stable")[:MAX_COMPONENTS]:
         nodes = np.flatnonzero(components == component)
-        unrolled = _isomap(graph[nodes][:, nodes], vectors[nodes], random)
-        points[nodes] += np.sqrt(shares[component]) * _standardised(unrolled)
-    return points
+        plane, spread = _component_layout(graph[nodes][:, nodes], vectors[nodes], random)
+        points[nodes] += np.sqrt(shares[component]) * plane
+        stretch += shares[component] * (spread - 1)
+    return points * np.float32(1 + stretch)
 
 
-def _isomap(graph: sparse.csr_array, vectors: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Pivot MDS (Brandes and Pich, 2006) of the shortest paths in a connected graph."""
-    lengths = graph.tocoo(copy=True)
-    lengths.data = np.linalg.norm(vectors[lengths.row] - vectors[lengths.col], axis=1) + 1e-6
+def _component_layout(
+    graph: sparse.csr_array, vectors: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, float]:
+    """Points of spread 1, and the spread at which they should start."""
+    paths = _pivot_distances(graph, vectors, random)
+    plane = plane_coordinates(paths)
+    if plane.var(axis=0).sum() <= MIN_FLATNESS * paths.var(axis=0).sum():
+        return _standardised(plane_coordinates(vectors)), 1
+    plane, (rows, columns) = _standardised(plane), graph.nonzero()
+    edge_length = np.linalg.norm(plane[rows] - plane[columns], axis=1).mean()
+    return plane, np.clip(MIN_EDGE_LENGTH / edge_length, 1, MAX_SPREAD)
+
+
+def _pivot_distances(graph: sparse.csr_array, vectors: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Centred squares of the shortest paths to a few nodes. Their PCA is pivot MDS (Brandes and Pich)."""
+    lengths, centred = graph.tocoo(copy=True), vectors - vectors.mean(axis=0, dtype=float)
+    rows, columns, gram = lengths.row, lengths.col, centred @ centred.T
+    lengths.data = np.sqrt(
+        np.maximum(gram[rows, rows] + gram[columns, columns] - 2 * gram[rows, columns], 1e-12)
+    )
     squares = csgraph.dijkstra(lengths.tocsr(), indices=random.permutation(len(vectors))[:PIVOTS]).T ** 2
-    return plane_coordinates(squares - squares.mean(axis=1, keepdims=True))
+    return squares - squares.mean(axis=1, keepdims=True)
 
 
 def _standardised(points: np.ndarray) -> np.ndarray:

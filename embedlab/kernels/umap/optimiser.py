@@ -18,16 +18,19 @@ from embedlab.progress import Progress
 
 STAGE = "Laying out UMAP"
 EPOCHS, SMALL_EPOCHS, MAX_SMALL = 200, 400, 10_000
-INITIAL_SPREAD = 5
-LEARNING_RATE = 1.0
+SPREAD_EXPONENT = 1 / 6
+LEARNING_RATE = 32
+"""Times the first spread, over the epochs. Longer steps scatter a small map's clusters into dots."""
 BETA1, BETA2, EPSILON = np.array([0.8, 0.99, 1e-6], np.float32)
 NEGATIVE_SAMPLE_RATE = 5
+FIRST_REPULSION, WARM_UP = 0.1, 0.4
+"""Repulsion grows to full strength over this share of the epochs, so that clusters gather first."""
 NEGATIVES = 64
 """Each point meets so many in an epoch, weighted to stand for `NEGATIVE_SAMPLE_RATE` for each edge."""
 POOL = 4096
 """The negatives of an epoch are windows into one random sample of this size, which stays in the cache."""
 MAX_ATTRACTION = 4
-BLOCK_ROWS = 1024
+BLOCK_ROWS = 2048
 SHIFT = 18
 """A squared distance without so many of its lowest bits is its place in a table of forces."""
 
@@ -39,19 +42,22 @@ def optimise_layout(
     random: np.random.Generator,
     progress: Progress,
 ) -> np.ndarray:
-    """The layout of the fuzzy `graph`, from a `start` of spread 1. Each epoch is offered as a preview."""
+    """The layout of the fuzzy `graph`, from a `start` near unit size. Each epoch is offered as a preview."""
     size = len(start)
     epochs = SMALL_EPOCHS if size <= MAX_SMALL else EPOCHS
     edges = graph.indptr.astype(np.int64), graph.indices.astype(np.int32, copy=False), graph.data
-    windows = random.integers(POOL - NEGATIVES, size=size)
-    points, moved = (INITIAL_SPREAD * start).astype(np.float32), np.empty((size, 2), np.float32)
+    forces, windows = force_tables(min_dist), random.integers(POOL - NEGATIVES, size=size)
+    spread = size**SPREAD_EXPONENT
+    points, moved = (spread * start).astype(np.float32), np.empty((size, 2), np.float32)
     moments = np.zeros((size, 4), np.float32)
     for epoch in range(epochs):
         progress.update(epoch / epochs, STAGE)
         pool = points[random.integers(size, size=POOL)].T.copy()
         bias_correction = np.sqrt(1 - BETA2 ** (epoch + 1)) / (1 - BETA1 ** (epoch + 1))
-        rate = np.float32(LEARNING_RATE * (1 - epoch / epochs) ** 2 * bias_correction)
-        step = partial(_step, *edges, force_tables(min_dist), pool, windows, rate, points, moments, moved)
+        rate = np.float32(LEARNING_RATE * spread / epochs * (1 - epoch / epochs) ** 2 * bias_correction)
+        strength = np.interp(epoch / epochs, [0, WARM_UP], [FIRST_REPULSION, 1])
+        repulsion = np.float32(strength * NEGATIVE_SAMPLE_RATE / NEGATIVES)
+        step = partial(_step, *edges, forces, pool, windows, repulsion, rate, points, moments, moved)
         map_blocks(step, size, BLOCK_ROWS)
         points, moved = moved, points
         progress.preview(points.copy)
@@ -87,6 +93,7 @@ def _step(
     forces: np.ndarray,
     pool: np.ndarray,
     windows: np.ndarray,
+    repulsion: float,
     rate: float,
     points: np.ndarray,
     moments: np.ndarray,
@@ -110,7 +117,7 @@ def _step(
             force = forces[1, uint64(np.float32(dx * dx + dy * dy).view(np.uint32) >> SHIFT)]
             push_x += force * dx
             push_y += force * dy
-        scale = degree * float32(NEGATIVE_SAMPLE_RATE / NEGATIVES)
+        scale = degree * repulsion
         for axis in range(2):
             descent = pull_y + scale * push_y if axis else pull_x + scale * push_x
             mean = descent + BETA1 * (moments[row, axis] - descent)
