@@ -153,7 +153,8 @@ def descend(tile: Tile, count: int, rows: np.ndarray, width: int, upcoming: int)
 
     The first `upcoming` rows are fetched meanwhile, a little at a time, which hides the wait for memory.
     """
-    k = intp(0)  # From a plain 0, numba would compile each callee once more, for that constant.
+    # From a plain 0, numba would compile each callee once more, for that constant.
+    k: Any = intp(0)
     if AVX512:
         k = _descend_by_32(tile, count, rows, k, width, upcoming)
         k = _descend_by_16(tile, count, rows, k, width, upcoming)

@@ -1,6 +1,6 @@
 """Run the schedule of skip-gram on any number of threads: train each shard, then merge the copies."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import intp, uint64
@@ -127,7 +127,7 @@ def _set_tile(model: SkipGramModel, tile: Tile, walk: np.ndarray, length: int, f
     window, stride = model.window, model.table.shape[1]
     for pair in range(0, len(tile.weights), LINE):
         store(tile.weights, pair, splat_lanes(0, LINE))
-    contexts = intp(0)
+    contexts: Any = intp(0)
     for position in range(max(first - window, 0), min(first + TILE + window, length)):
         gap = first - position + len(model.window_weights) // 2
         contexts = add_context(
