@@ -177,7 +177,7 @@ def test_without_a_network_every_page_works_and_a_download_says_what_it_needs(mo
 
 def test_a_run_that_another_visitor_made_is_not_computed_again(admitted, home_of_server):
     workspace = Workspace(Origin("les-miserables").load(), Origin("les-miserables"))
-    entry, files = home_of_server / "cache" / f"{workspace.run.key}.npz", []
+    entry, files = home_of_server / "cache" / f"{workspace.run.result_key}.npz", []
     for _ in range(2):
         admitted().open(workspace).sees("node2vec · UMAP")
         files.append(entry.stat().st_ino)
