@@ -222,7 +222,7 @@ def project(embedding: Embedding, projection: str = "umap", **settings: object) 
     projection : {"umap", "tsne", "pca"}, default "umap"
         The algorithm.
     **settings
-        `neighbours`, `min_dist` and `seed` for UMAP; `perplexity` and `seed` for t-SNE.
+        `neighbours`, `min_dist`, `engine` and `seed` for UMAP; `perplexity` and `seed` for t-SNE.
 
     Returns
     -------
