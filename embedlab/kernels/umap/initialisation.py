@@ -20,6 +20,7 @@ MIN_EDGE_LENGTH, MAX_SPREAD = 0.3, 3
 """An unrolled component with shorter edges is stretched, or it would buckle as it grows."""
 MAX_COMPONENTS = 50
 """Smaller components than these start as one point each."""
+MAX_RADIUS = 1.5
 SMOOTHING_STEPS = 10
 NOISE = 0.01
 
@@ -79,7 +80,7 @@ def _by_component(
     components = csgraph.connected_components(graph, directed=False)[1]
     means, totals = _means(vectors, sizes, components)
     shares = totals / totals.sum()
-    centres = _standardised(plane_coordinates(means))
+    centres = _bounded_pca(means)
     points = (centres - shares @ centres)[components]
     stretch = 0.0
     for component in np.argsort(-totals, kind="stable")[:MAX_COMPONENTS]:
@@ -97,7 +98,7 @@ def _component_layout(
     paths = _pivot_distances(graph, vectors, random)
     plane = plane_coordinates(paths)
     if plane.var(axis=0).sum() <= MIN_FLATNESS * paths.var(axis=0).sum():
-        return _standardised(plane_coordinates(vectors)), 1
+        return _bounded_pca(vectors), 1
     plane, (rows, columns) = _standardised(plane), graph.nonzero()
     edge_length = np.linalg.norm(plane[rows] - plane[columns], axis=1).mean()
     return plane, np.clip(MIN_EDGE_LENGTH / edge_length, 1, MAX_SPREAD)
@@ -112,6 +113,12 @@ def _pivot_distances(graph: sparse.csr_array, vectors: np.ndarray, random: np.ra
     )
     squares = csgraph.dijkstra(lengths.tocsr(), indices=random.permutation(len(vectors))[:PIVOTS]).T ** 2
     return squares - squares.mean(axis=1, keepdims=True)
+
+
+def _bounded_pca(vectors: np.ndarray) -> np.ndarray:
+    """Nothing pulls an island back, so one that started far out would shrink the rest of the picture."""
+    points = _standardised(plane_coordinates(vectors))
+    return _standardised(points / np.hypot(1, np.linalg.norm(points, axis=1, keepdims=True) / MAX_RADIUS))
 
 
 def _standardised(points: np.ndarray) -> np.ndarray:

@@ -18,7 +18,8 @@ from embedlab.progress import Progress
 
 STAGE = "Laying out UMAP"
 EPOCHS, SMALL_EPOCHS, MAX_SMALL = 200, 400, 10_000
-SPREAD_EXPONENT = 1 / 6
+SPREAD_EXPONENT = 0.2
+"""The first spread is this power of the number of points."""
 LEARNING_RATE = 32
 """Times the first spread, over the epochs. Longer steps scatter a small map's clusters into dots."""
 BETA1, BETA2, EPSILON = np.array([0.8, 0.99, 1e-6], np.float32)
