@@ -5,6 +5,7 @@ import json
 import secrets
 import time
 from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
 
 import numpy as np
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -20,10 +21,12 @@ class SocketVisitor:
 
     def __init__(self, address, cookies=None):
         cookies = {"embedlab": secrets.token_hex(16)} | (cookies or {})
+        self.address = address
+        self.headers = {"Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items())}
         opening = connect(
             f"{address.replace('http', 'ws')}/_stcore/stream",
             subprotocols=["streamlit"],
-            additional_headers={"Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items())},
+            additional_headers=self.headers,
             max_size=None,
             proxy=None,
         )
@@ -67,12 +70,14 @@ class SocketVisitor:
 
     def points(self):
         """The last panel of the map, by row."""
-        traces = [trace for trace in json.loads(self.map["figure"])["data"] if "customdata" in trace]
-        rows, x, y = (
-            np.concatenate([_array(trace[name]) for trace in traces if trace["xaxis"] == traces[-1]["xaxis"]])
-            for name in ("customdata", "x", "y")
-        )
-        return np.column_stack([x, y])[np.argsort(rows)]
+        array = json.loads(self.map["figure"])["map"]["panels"][-1]["points"]
+        if "bdata" in array:
+            content = base64.b64decode(array["bdata"])
+        else:
+            request = Request(f"{self.address}/{array['address']}", headers=self.headers)
+            with build_opener(ProxyHandler({})).open(request) as response:
+                content = response.read()
+        return np.frombuffer(content, array["dtype"]).reshape(-1, 2)
 
     def _rerun(self, **state):
         message = BackMsg(rerun_script=state | {"page_name": self.page})
@@ -96,7 +101,3 @@ class SocketVisitor:
         elif element.HasField("bidi_component"):
             data = json.loads(element.bidi_component.json or element.bidi_component.mixed.json)
             self.map = data if data["name"] == "map" else self.map
-
-
-def _array(typed):
-    return np.frombuffer(base64.b64decode(typed["bdata"]), typed["dtype"])

@@ -94,6 +94,7 @@ def _heatmap(confusion: Confusion, shares: bool, with_text: bool) -> Trace:
         "customdata": np.arange(counts.size).reshape(counts.shape),
         "text": [[_cell_text(count, share, shares) for count, share in row] for row in cells],
         "texttemplate": "%{text}" if with_text else "",
+        "textfont": {"size": "auto"},
         "hoverinfo": "text",
         "hovertext": [
             [
@@ -108,4 +109,4 @@ def _heatmap(confusion: Confusion, shares: bool, with_text: bool) -> Trace:
 def _cell_text(count: int, share: float, shares: bool) -> str:
     if not count:
         return ""
-    return f"{count:,}" if not shares else f"{share:.0%}" if share >= 0.005 else "&lt;1%"
+    return f"{count:,}" if not shares else f"{share:.0%}" if share >= 0.005 else "<1%"

@@ -87,7 +87,7 @@ def _network(
         name = graph.names[row]
         network.add_node(
             place,
-            label=shortened(name, 16) if len(rows) <= MAX_NAMED or place in ringed else " ",
+            label=shortened(name, 16),
             title=f"{name}\n{colouring.captions[row]}".strip(),
             x=float(points[place, 0]),
             y=float(points[place, 1]),

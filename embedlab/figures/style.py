@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import re
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,10 @@ def literal(text: object, width: int | None = None) -> str:
 
 
 def shortened(text: str, width: int | None) -> str:
-    return text if width is None or len(text) <= width else text[: width - 1] + "…"
+    if width is None or len(text) <= width:
+        return text
+    # A setting is left out whole, because "q=0…" reads as another value than 0.5.
+    return re.sub(r"(?<=[ (])[\w.]+=[^\s,)]*$", "", text[: width - 1]) + "…"
 
 
 def figure(traces: list[Trace], **layout: Any) -> Figure:

@@ -21,7 +21,7 @@ from embedlab.figures.maps.plotly_figure import (
     trace_type,
 )
 from embedlab.figures.maps.scene import MAX_ALL_NAMED, MAX_NAME_LENGTH, USUAL_NAMES, Scene
-from embedlab.figures.style import Figure, figure, grey, on_panel
+from embedlab.figures.style import Figure, figure, on_panel
 
 SHADES = 64
 _COLOURS = ["#" + bytes(map(int, unlabel_rgb(each))).hex() for each in sample_colorscale(SCALE, SHADES)]
@@ -64,7 +64,7 @@ def browser_figure(scene: Scene, dragmode: str | bool = "lasso") -> Figure:
         "focus": scene.highlight.focus,
         "zoomed": [[index, *box] for index, box in scene.view.zoomed.items()],
         "hidden": sorted(scene.view.hidden),
-        "edgeColour": grey(scene.edge_opacity),
+        "edgeOpacity": scene.edge_opacity,
         "notes": scene.notes,
         "traceType": trace_type(scene),
         "maxPoints": max_points(scene),

@@ -9,7 +9,7 @@ from math import hypot
 import numpy as np
 
 from embedlab.figures.colours import Group
-from embedlab.figures.maps.scene import MAX_ALL_NAMED, MAX_NAME_LENGTH, Box, Scene
+from embedlab.figures.maps.scene import MAX_ALL_NAMED, MAX_NAME_LENGTH, USUAL_NAMES, Box, Scene
 from embedlab.figures.style import shortened
 
 NODE_FONT, REGION_FONT = 12, 15
@@ -58,8 +58,9 @@ def place_names(
     points, zoom = scene.panels[panel].points, width / (box.right - box.left)
     corner, size = np.array([box.left, box.bottom]), np.array([width, (box.top - box.bottom) * zoom])
     in_view = scene.visible & box.contains(points)
-    # Rectangles, as centres and half sizes. Among few nodes, a name must not cover another node either.
-    obstacles = np.flatnonzero(in_view) if in_view.sum() <= MAX_ALL_NAMED else np.empty(0, int)
+    # Rectangles, as centres and half sizes. A name should not cover a node either or, in a crowd, a hub.
+    obstacles = scene.priority[in_view[scene.priority]]
+    obstacles = obstacles if len(obstacles) <= MAX_ALL_NAMED else obstacles[:USUAL_NAMES]
     radii = pixel * scene.diameters / 2
     markers = np.column_stack([(points[obstacles] - corner) * zoom, radii[obstacles], radii[obstacles]])
     texts, names = np.empty((0, 4)), []

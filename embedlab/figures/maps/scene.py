@@ -19,7 +19,7 @@ MAX_ALL_NAMED = 120
 """With no more nodes than this in view, every name that fits is drawn."""
 USUAL_NAMES = 16
 MAX_NAME_LENGTH = 32
-MARGIN = 0.04
+MARGIN = 0.035
 """Around the whole map, as a share of its longer side."""
 OPACITY = 0.85
 
@@ -226,7 +226,7 @@ class Scene:
 
     @property
     def edge_opacity(self) -> float:
-        return float(np.clip(4.5 / (min(self.graph.n_edges, MAX_EDGES) + 1) ** 0.42, 0.03, 0.5))
+        return float(np.clip(4.5 / (min(self.graph.n_edges, MAX_EDGES) + 1) ** 0.42, 0.02, 0.5))
 
     @property
     def notes(self) -> list[str]:

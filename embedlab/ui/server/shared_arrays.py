@@ -2,6 +2,7 @@
 
 import base64
 import threading
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -17,8 +18,19 @@ _lock = threading.Lock()
 _arrays: WeakValueDictionary[str, np.ndarray] = WeakValueDictionary()
 
 
-def share(packed: Packed, held: list[np.ndarray]) -> dict[str, str]:
-    """A small array itself, or the address of a large one, which answers for as long as `held` is kept."""
+def shared(part: Any, held: list[np.ndarray]) -> Any:
+    """A figure with each small array written out, and an address for each large one.
+
+    An address answers for as long as `held` is kept.
+    """
+    if isinstance(part, dict):
+        return {name: shared(value, held) for name, value in part.items()}
+    if isinstance(part, list):
+        return [shared(value, held) for value in part]
+    return _reference(part, held) if isinstance(part, Packed) else part
+
+
+def _reference(packed: Packed, held: list[np.ndarray]) -> dict[str, str]:
     named = {"dtype": packed.dtype, "digest": packed.digest}
     if packed.array.nbytes <= MAX_INLINE_BYTES:
         return named | {"bdata": base64.b64encode(packed.array.tobytes()).decode()}

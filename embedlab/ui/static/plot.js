@@ -36,7 +36,7 @@ async function drawFigure(frame, plot, figure) {
 function withTextColour(figure, textColour) {
   figure.layout.font.color = textColour;
   figure.layout.modebar = { bgcolor: "rgba(0,0,0,0)", color: "#8f98a3", activecolor: textColour, orientation: "v" };
-  for (const trace of figure.data) if (trace.type === "heatmap") trace.textfont = { color: textColour, size: 13 };
+  for (const trace of figure.data) if (trace.type === "heatmap") trace.textfont = { size: 13, ...trace.textfont, color: textColour };
   return figure;
 }
 

@@ -27,7 +27,7 @@ def colour_picker(run: Run) -> Colouring:
         "degree": "Degree",
         **{f"{COLUMN}{name}": name for name in columns},
     }
-    kind = choose("Colour by", "colour", titles, width=190, help="A node's class is its known label.")
+    kind = choose("Colour by", "colour", titles, width=175, help="A node's class is its known label.")
     clusters = 0
     if kind == "cluster":
         binding = bind_choice("clusters", usual_cluster_count(graph))

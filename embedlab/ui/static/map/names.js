@@ -1,6 +1,7 @@
 // Placing names so that none overlaps another: pinned nodes, then regions, then hubs.
 // It runs for every frame of a zoom. For still pictures, figures/maps/names.py follows the same rules.
 
+const AREA_PER_NAME = 4500;
 const textRuler = document.createElement("canvas").getContext("2d");
 
 function nameOf(map, row) {
@@ -13,23 +14,27 @@ function shortName(text, length) {
 }
 
 function nameCount(map, panel, candidates) {
-  const { maxNames, maxAllNamed, usualNames } = map.spec.naming;
+  const { maxNames, maxAllNamed, usualNames, topHubs } = map.spec.naming;
   if (maxNames !== null) return maxNames;
-  if (candidates * Math.max(map.panels.length - 1, 1) ** 2 <= maxAllNamed) return candidates;
+  // A small panel takes fewer, and a region's name counts for two.
+  const room = Math.max(Math.floor((panel.rect.width * panel.rect.height) / AREA_PER_NAME) - 2 * panel.regions.length, topHubs);
+  if (candidates * Math.max(map.panels.length - 1, 1) ** 2 <= maxAllNamed) return room;
   const usual = (usualNames / map.panels.length) * Math.min((map.priority.length / candidates) ** 0.3, 3);
-  return Math.floor(Math.min(usual, (panel.rect.width * panel.rect.height) / 12000));
+  return Math.floor(Math.min(usual, room / 2 + topHubs));
 }
 
 // Each name has its text, its place `at` on the map, its `centre` in pixels, and a `row` or a `group`.
-function placeNames(map, panel) {
+function placeNames(map, panel, font = map.layout.font.family) {
   const rules = map.spec.naming;
   const { width, height } = panel.rect;
   const [box, project] = [boxOf(map, panel), projectionOf(map, panel)];
   const inView = rowsWithin(map, panel, box);
   const radiusOf = (row) => diameterOf(map, panel, row) / 2;
-  // Rectangles, as centres and half sizes. Among few nodes, a name must not cover another node either.
-  const markers = inView.length > rules.maxAllNamed ? [] : [...inView].map((row) => [...project(...pointOf(panel, row)), radiusOf(row), radiusOf(row)]);
-  const [texts, names] = [[], []];
+  // Rectangles, as centres and half sizes. A name should not cover a node either or, in a crowd, a hub.
+  const isCrowded = inView.length > rules.maxAllNamed;
+  const obstacles = [...(isCrowded ? inView.subarray(0, rules.usualNames) : inView)];
+  const markers = obstacles.map((row) => [...project(...pointOf(panel, row)), radiusOf(row), radiusOf(row)]);
+  const [texts, names] = [[[0, 0, ...panel.titleSize]], []];
   const isClear = ([x, y], across, up, taken) => taken.every((each) => Math.abs(x - each[0]) >= across + each[2] || Math.abs(y - each[1]) >= up + each[3]);
 
   function place(name, insist, isPinned = false) {
@@ -37,7 +42,7 @@ function placeNames(map, panel) {
     const text = shortName(name.text, rules.maxLength);
     const size = isRegion ? rules.regionFont - (width < 420 ? 2 : 0) : rules.nodeFont;
     const weight = isRegion || isPinned ? 700 : 400;
-    textRuler.font = `${weight} ${size}px ${map.layout.font.family}`;
+    textRuler.font = `${weight} ${size}px ${font}`;
     const [across, up] = [textRuler.measureText(text).width / 2, 0.6 * size];
     const [x, y] = project(...name.at);
     const reach = isRegion ? 0 : radiusOf(name.row) + rules.gap;
@@ -48,7 +53,7 @@ function placeNames(map, panel) {
     const centre = fitting.find((each) => isClear(each, 0.9 * across, 0.8 * up, markers)) ?? (insist ? fitting[0] : null);
     if (!centre) return false;
     texts.push([...centre, across, up]);
-    return names.push({ ...name, text, size, weight, centre, marked: !isRegion && (isPinned || !markers.length) });
+    return names.push({ ...name, text, size, weight, centre, marked: !isRegion && (isPinned || isCrowded) });
   }
   const placeNode = (row, ...how) => place({ text: nameOf(map, row), at: pointOf(panel, row), row }, ...how);
 

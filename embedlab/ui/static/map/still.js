@@ -1,6 +1,8 @@
 // The map as it is on screen, as a figure that Plotly can draw alone, for saving.
 
 const LEGEND_WIDTH = 230;
+// A saved file cannot count on the app's font, and names must be placed for the one that it gets.
+const SAVED_FONT = "Helvetica, Arial, sans-serif";
 
 const escapeMarkup = (text) => text.replace(/[&<>$]/g, (letter) => `&#${letter.charCodeAt(0)};`);
 
@@ -11,6 +13,7 @@ function stillMap(map) {
   Object.assign(layout, { margin: { l: 0, t: 0, b: 0, r: right, autoexpand: false }, dragmode: "pan", annotations: [], shapes: [], images: [] });
   Object.assign(layout.legend, { orientation: "v", x: 1.01, xanchor: "left", y: 1, yref: "paper", yanchor: "top" });
   layout.legend.title.side = "top";
+  layout.font.family = SAVED_FONT;
   const data = structuredClone(map.spec.sideEntries);
   for (const panel of map.panels) {
     const axes = panelAxes(map, panel);
@@ -19,8 +22,8 @@ function stillMap(map) {
     Object.assign(layout, axes);
     const onPanel = { xref: panel.xaxis, yref: panel.yaxis };
     const title = `<b>${escapeMarkup(panel.title)}</b> ${escapeMarkup(panel.details)}`;
-    const corner = { xref: "paper", yref: "paper", x: across.domain[0], y: up.domain[1], xanchor: "left", yanchor: "bottom" };
-    layout.annotations.push({ text: title, showarrow: false, ...corner }, ...panel.names.map((name) => nameAnnotation(map, panel, name)));
+    const corner = { xref: "paper", yref: "paper", x: across.domain[0], y: 1 - panel.cell.top / height, xanchor: "left", yanchor: "top" };
+    layout.annotations.push({ text: title, showarrow: false, ...corner }, ...placeNames(map, panel, SAVED_FONT).map((name) => nameAnnotation(map, panel, name)));
     if (panel.disk) layout.shapes.push({ type: "circle", x0: -1, x1: 1, y0: -1, y1: 1, line: { color: "#8f98a3", width: 1 }, ...onPanel });
     if (panel.density) {
       const { canvas, box: [left, right, bottom, top] } = panel.density;
@@ -54,7 +57,7 @@ function stillTraces(map, panel) {
   if (panel.edges) {
     const segments = [];
     forEachEdge(map, panel, (...ends) => segments.push(ends));
-    traces.unshift(lines(segments, map.spec.edgeColour));
+    traces.unshift(lines(segments, `rgba(143,152,163,${map.spec.edgeOpacity})`));
   }
   if (map.picked && map.shown[map.picked.row]) {
     const centre = pointOf(panel, map.picked.row);

@@ -2,6 +2,7 @@
 
 const HUBS_OVER_DENSITY = 150;
 const MAX_GROWN_DIAMETER = 9;
+const MAX_GROWING_POINTS = 12000;
 
 function choosePoints(map, panel) {
   const { maxPoints, layers } = map.spec;
@@ -11,7 +12,7 @@ function choosePoints(map, panel) {
   panel.partial = total > maxPoints;
   panel.rows = panel.dense ? inView.subarray(0, HUBS_OVER_DENSITY) : panel.partial ? inView : map.priority;
   // Markers grow as zooming makes room for them.
-  const room = map.zoomed.has(panel.index) ? (Math.min(total, maxPoints) / Math.max(inView.length, 1)) ** 0.22 : 1;
+  const room = map.zoomed.has(panel.index) ? (Math.min(total, MAX_GROWING_POINTS) / Math.max(inView.length, 1)) ** 0.22 : 1;
   const small = Math.min(Math.max(Math.sqrt(panel.rect.width * panel.rect.height * map.panels.length) / 560, 0.7), 1);
   panel.growth = small * Math.max(Math.min(room, MAX_GROWN_DIAMETER / layers[0].diameter), 1);
 }

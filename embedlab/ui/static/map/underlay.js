@@ -2,6 +2,7 @@
 // They are painted when the view rests, and only stretched while it moves.
 
 const DENSITY_CELL = 1.5;
+const MAX_EDGE_OPACITY = 0.5;
 
 function paintUnderlay(map, panel) {
   const box = boxOf(map, panel);
@@ -31,7 +32,10 @@ function showUnderlay(map, moving) {
       context.drawImage(panel.overview.canvas, ...stretched(panel.overview));
       context.clearRect(...stretched({ box: panel.restingBox }));
     }
-    for (const bitmap of [panel.edgeBitmap, panel.density]) if (bitmap) context.drawImage(bitmap.canvas, ...stretched(bitmap));
+    for (const bitmap of [panel.edgeBitmap, panel.density].filter(Boolean)) {
+      context.globalAlpha = bitmap.opacity ?? 1;
+      context.drawImage(bitmap.canvas, ...stretched(bitmap));
+    }
     context.restore();
   }
 }
@@ -92,7 +96,7 @@ function edgeBitmap(map, panel, box) {
   const context = canvas.getContext("2d");
   const project = projectionOf(map, panel);
   context.scale(devicePixelRatio, devicePixelRatio);
-  Object.assign(context, { strokeStyle: map.spec.edgeColour, lineWidth: 1 });
+  Object.assign(context, { strokeStyle: "#8f98a3", globalAlpha: map.spec.edgeOpacity / MAX_EDGE_OPACITY });
   // One stroke for each edge, so that where many run together they add up.
   forEachEdge(map, panel, (from, to) => {
     context.beginPath();
@@ -100,5 +104,5 @@ function edgeBitmap(map, panel, box) {
     context.lineTo(...project(...to));
     context.stroke();
   });
-  return { canvas, box };
+  return { canvas, box, opacity: MAX_EDGE_OPACITY };
 }

@@ -21,8 +21,11 @@ function arrangePanels(map) {
     return cell;
   });
   map.cells.replaceChildren(...cells);
-  const headroom = Math.max(...cells.map((cell) => cell.firstChild.offsetHeight));
+  // One wide panel has room for its title in a corner.
+  const headroom = count === 1 && width > 1.4 * height ? 0 : Math.max(...cells.map((cell) => cell.firstChild.offsetHeight));
   for (const panel of map.panels) {
+    const title = cells[panel.index].firstChild;
+    panel.titleSize = headroom ? [0, 0] : [title.offsetWidth, title.offsetHeight];
     panel.rect = { ...panel.cell, top: panel.cell.top + headroom, height: Math.max(panel.cell.height - headroom, 1) };
   }
 }
