@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from embedlab.io import label_from_ids as label_from_ids
     from embedlab.io import read_graph as read_graph
     from embedlab.io.readers.vectors import read_vectors as read_vectors
+    from embedlab.runs.results.api import audit as audit
+    from embedlab.runs.results.api import groups as groups
     from embedlab.runs.trained_model import load_model as load_model
     from embedlab.runs.workspace.file_format import load_workspace as load_workspace
 
@@ -39,6 +41,8 @@ _MODULES = {
     "recommend": "api",
     "sweep": "api",
     "train": "api",
+    "groups": "runs.results.api",
+    "audit": "runs.results.api",
     "load_model": "runs.trained_model",
     "load_workspace": "runs.workspace.file_format",
     "read_vectors": "io.readers.vectors",

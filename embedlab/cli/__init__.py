@@ -23,6 +23,8 @@ COMMANDS = {
     "sweep": "Grid search over a method's settings, with a nested estimate.",
     "recommend": "Find the best method within a time budget.",
     "predict": "Predict missing labels or links, or find nodes like known ones.",
+    "groups": "Name and describe communities, clusters or classes.",
+    "audit": "Find probably wrong labels, outliers and bridges.",
     "study": "Run the study that proposed HopGAT again.",
 }
 

@@ -1,10 +1,14 @@
 """A graph's groups with their names: Louvain communities, k-means clusters, or the classes of a column."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+
+import numpy as np
 
 from embedlab.errors import EmbedlabError, unknown
 from embedlab.graph import Graph
+from embedlab.hashing import digest
 from embedlab.labels import Labels, why_not_classes
 from embedlab.progress import SILENT, Progress
 from embedlab.runs.results.communities import CLUSTERS, clusters_of, communities_of, usual_cluster_count
@@ -21,20 +25,60 @@ class Grouping:
     groups: Labels
     """The groups under their numbers, or under their values in `column`."""
     column: str | None = None
+    given_names: Mapping[str, str] = field(default_factory=dict)
+    """Names that the user gave, by the `fingerprint` of their group."""
+
+    @property
+    def keys(self) -> Sequence[int | str]:
+        return range(1, len(self.groups.classes) + 1) if self.column is None else self.groups.classes
+
+    @cached_property
+    def rows(self) -> list[np.ndarray]:
+        members = self.groups.members.tocsc()
+        return np.split(members.indices, members.indptr[1:-1])
 
     @cached_property
     def summaries(self) -> list[Summary]:
-        summaries = summarise(self.graph, self.groups.members, self.groups, self.column)
-        if self.column is None:
-            return summaries
-        return [replace(each, name=name) for each, name in zip(summaries, self.groups.classes, strict=True)]
+        return summarise(self.graph, self.groups.members, self.groups, self.column)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """All different: a given name, or else the value in the column, or else a suggestion."""
+        usual = [each.name for each in self.summaries] if self.column is None else self.groups.classes
+        if not self.given_names:
+            return tuple(usual)
+        given = [self.given_names.get(self.fingerprint(group)) for group in range(len(usual))]
+        names, taken = [own or name for own, name in zip(given, usual, strict=True)], set()
+        for group in sorted(range(len(names)), key=lambda group: not given[group]):
+            while names[group] in taken:
+                names[group] += f" ({self.keys[group]})"
+            taken.add(names[group])
+        return tuple(names)
 
     @property
     def labels(self) -> Labels:
         """The groups under their names."""
-        if self.column is not None:
-            return self.groups
-        return Labels(tuple(each.name for each in self.summaries), self.groups.members)
+        return Labels(self.names, self.groups.members)
+
+    def fingerprint(self, group: int) -> str:
+        """A hash of the group's members, since its number changes with every setting."""
+        return digest(self.title, self._ids[self.rows[group]].tolist())[:16]
+
+    @cached_property
+    def _ids(self) -> np.ndarray:
+        return self.graph.ids.to_numpy()
+
+    def index_of(self, rows: np.ndarray) -> int | None:
+        """The group that has exactly these nodes, if one has."""
+        rows = np.unique(rows)
+        same_size = np.flatnonzero(self.groups.sizes == len(rows)).tolist()
+        return next((group for group in same_size if np.array_equal(self.rows[group], rows)), None)
+
+
+def with_defaults(by: str | None, method: str | None) -> tuple[str, str | None]:
+    """A method alone asks for its clusters, and k-means alone for those of DeepWalk."""
+    by = by or (KMEANS if method else LOUVAIN)
+    return by, method or ("deepwalk" if by == KMEANS else None)
 
 
 def grouping_of(

@@ -15,7 +15,7 @@ STOP_WORDS = frozenset(
 )
 # These scripts put no spaces between words, so each character is a token, and words are found as phrases.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\pM*"
-_WORD = r"(?:\pL\.){2,}|[\pL\pN][\pL\pM\pN\x{200c}\x{200d}]*(?:['’&]\pL+)?"  # noqa: RUF001
+_WORD = r"(?:\pL\.){2,}|[\pL\pN][\pL\pM\pN\x{200c}\x{200d}]*(?:['’&]\pL+)?"
 
 
 def phrases_of(texts: pd.Series, min_count: int) -> tuple[list[str], sparse.csc_array]:

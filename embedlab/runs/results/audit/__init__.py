@@ -1,0 +1,1 @@
+"""Nodes worth a look: doubtful labels, outliers and bridges."""
