@@ -30,8 +30,8 @@ MAX_LAYERS = 3
 _CHUNK = 2**22
 _UNPACKING_SHARE = 0.1
 _ASCII_LINES = re.compile(rb"[\r\n][\t-~]*[\r\n]")
-# ASCII ids can look like the first two, and a few Western names like the others. chardet takes no priors.
-_NEVER_DETECTED = ("utf-7", "hz", "cp1250", "cp1257")
+# ASCII ids can look like the first two, and a few Western names like the third. chardet takes no priors.
+_NEVER_DETECTED = ("utf-7", "hz", "cp1257")
 _CONTROL = re.compile(rb"[\x00-\x08]")
 _DOS_END_OF_FILE = b"\x1a"
 _STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {

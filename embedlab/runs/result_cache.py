@@ -121,6 +121,8 @@ def find(key: str) -> Record | None:
 def keep(key: str, record: Record) -> None:
     path = _path(key)
     _remember(path, record)
+    if _memory_only.is_set() and not _is_public.get():
+        return
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with paths.replacing(path) as draft:
@@ -140,6 +142,21 @@ def caching(enabled: bool) -> Iterator[None]:
         _scratch.reset(token)
 
 
+def keep_private_results_in_memory() -> None:
+    """From now on, only what is computed within `public` is written to disk."""
+    _memory_only.set()
+
+
+@contextmanager
+def public(is_public: bool) -> Iterator[None]:
+    """Says whether the block computes on public data alone."""
+    token = _is_public.set(is_public)
+    try:
+        yield
+    finally:
+        _is_public.reset(token)
+
+
 class _Computation(ProgressWrapper):
     """A computation under way. Threads that wait for it report its progress as their own."""
 
@@ -153,6 +170,8 @@ class _Computation(ProgressWrapper):
 
 
 _scratch: ContextVar[dict[str, Record] | None] = ContextVar("scratch", default=None)
+_is_public = ContextVar("is_public", default=False)
+_memory_only = threading.Event()
 _lock = threading.Lock()
 _bytes_since_eviction: dict[Path, float] = {}
 _in_progress: dict[str, _Computation] = {}

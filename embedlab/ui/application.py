@@ -1,6 +1,7 @@
 """The web application, however it is started. The pages are imported late, so that it answers at once."""
 
 import asyncio
+import math
 import sys
 import threading
 from collections.abc import AsyncIterator
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
+from embedlab import limits
 from embedlab.ui.server import assets, streamlit_internals
 from embedlab.ui.server.auth_middleware import AuthMiddleware
 from embedlab.ui.server.headers_middleware import HeadersMiddleware
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     from embedlab.runs.workspace.state import Workspace
 
 LOOPBACK_UPLOAD_MEGABYTES = 1_000_000
-"""Streamlit needs a number. On a shared server its own setting applies, which is 200 by default."""
+"""No limit, but Streamlit needs a number."""
 OPTIONS = {
     "server.headless": True,
     "server.fileWatcherType": "none",
@@ -70,8 +72,9 @@ def app_arguments(
     HOSTING.shared, HOSTING.keeps_uploads = code is not None, keep_uploads
     if HOSTING.shared:
         MultiPartParser.spool_max_size = sys.maxsize  # Or uploads would pass through a temporary file.
-    limit = {} if HOSTING.shared else {"server.maxUploadSize": LOOPBACK_UPLOAD_MEGABYTES}
-    streamlit_internals.configure(OPTIONS | limit | {"server.port": port})
+    # Any workspace that fits a visitor's budget must fit an upload too.
+    megabytes = math.ceil(limits.visitor_bytes() / 10**6) if HOSTING.shared else LOOPBACK_UPLOAD_MEGABYTES
+    streamlit_internals.configure(OPTIONS | {"server.maxUploadSize": megabytes, "server.port": port})
     # While a job runs Python code, a page waits this long each time that it reacquires the GIL.
     sys.setswitchinterval(0.0005)
     return {

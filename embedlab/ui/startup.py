@@ -9,15 +9,19 @@ from importlib import import_module
 import embedlab.ui.views.explore  # noqa: F401  (the landing page)
 from embedlab.errors import EXPECTED
 from embedlab.methods import registry
+from embedlab.runs import result_cache
 from embedlab.runs.results.maps import layout_of
 from embedlab.runs.workspace.state import Workspace
 from embedlab.ui import app_shell
+from embedlab.ui.server.hosting import HOSTING
 from embedlab.ui.state import address, session
 
 FIRST_PICTURE_SECONDS = 2.5
 
 # Under this module's import lock, because two threads that import numba at once can both fail.
 registry()
+if HOSTING.shared and not HOSTING.keeps_uploads:
+    result_cache.keep_private_results_in_memory()
 
 
 def precompute_first_page() -> None:

@@ -32,9 +32,12 @@ def arrive(browser, address):
     """Opens an address in a new browser context. Every visit must end without a fault."""
     visitors = []
 
-    def open_page(path="/", **context):
+    def open_page(path="/", code=None, **context):
         visitors.append(visitor := Visitor(browser, **context))
         visitor.page.goto(path if "://" in path else address + path)
+        if code:
+            visitor.page.get_by_label("access code").fill(code)
+            visitor.press("Enter")
         visitor.settle()
         return visitor
 

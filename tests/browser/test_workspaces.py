@@ -4,6 +4,7 @@ import os
 import re
 from copy import copy
 
+import numpy as np
 import pytest
 
 import embedlab as el
@@ -317,6 +318,8 @@ def test_a_restarted_shared_server_asks_for_the_code_and_shows_what_it_said_it_k
         work(visitor)
     on_disk = [each.read_bytes() for each in tmp_path.rglob("*") if each.is_file()]
     assert any(b"n0,leaf" in each for each in on_disk) == keeps
+    cached = [array for file in tmp_path.rglob("*.npz") for array in np.load(file).values()]
+    assert any(array.shape[:1] == (41,) and array.ndim == 2 for array in cached) == keeps
     with server(*options):
         enter(visitor)
         visitor.sees("ProNE · UMAP", "team" if keeps else "club")

@@ -15,6 +15,7 @@ from streamlit import config, delta_generator, runtime
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 from streamlit.typing import UploadedFile
 
 HIDDEN_OPTIONS = {
@@ -24,6 +25,7 @@ HIDDEN_OPTIONS = {
     # while the request is under way. The server then refers to a message that is gone, which ends the page.
     "global.minCachedMessageSize": sys.maxsize,
 }
+_REMOVE_STALE_WIDGETS = SessionState._remove_stale_widgets
 CLOSED_TAB_SECONDS, DOWNLOAD_SECONDS, CLEANING_SECONDS = 60.0, 10.0, 2.0
 
 
@@ -39,6 +41,16 @@ def configure(options: Mapping[str, object]) -> None:
     # Otherwise the first page inspects every loaded module, to learn whether it runs in a REPL.
     delta_generator._use_warning_has_been_displayed = True
     AppSession._handle_rerun_script_request = _handle_rerun  # type: ignore[method-assign, assignment]
+    SessionState._remove_stale_widgets = _remove_stale_widgets  # type: ignore[method-assign, assignment]
+
+
+def _remove_stale_widgets(state: SessionState, active: frozenset[str]) -> None:
+    """Also forget their callbacks, which Streamlit would keep, with any file that they refer to."""
+    _REMOVE_STALE_WIDGETS(state, active)
+    context, metadata = get_script_run_ctx(), state._new_widget_state.widget_metadata
+    if context and not context.fragment_ids_this_run:
+        for widget in metadata.keys() - active:
+            del metadata[widget]
 
 
 def _handle_rerun(tab: AppSession, request: ClientState) -> None:

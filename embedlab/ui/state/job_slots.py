@@ -38,10 +38,14 @@ class JobSlots:
         job = self.jobs.get(slot)
         if job is None or job.key != key or (job.cancelled and job not in self.stopped):
             self.drop(slot)
-            job = self.jobs[slot] = Job(key, title, work, self.visitor, asked)
+            job = self.jobs[slot] = Job(key, title, self.prepared(work), self.visitor, asked)
         (job.wait if wait_for_end else job.wait_for_result)(max(job.started + patience - time.monotonic(), 0))
         self.seen[job] = job.state
         return job
+
+    def prepared(self, work: Callable[[Job[Any]], Any]) -> Callable[[Job[Any]], Any]:
+        """`work` as a job is to run it."""
+        return work
 
     def drop(self, *slots: str) -> None:
         for slot in slots:

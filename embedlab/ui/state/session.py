@@ -15,6 +15,7 @@ from embedlab.figures.maps import Highlight
 from embedlab.graph import Graph
 from embedlab.io.preview import Question
 from embedlab.params import Value
+from embedlab.runs import result_cache
 from embedlab.runs.execution.jobs import Job
 from embedlab.runs.results.maps import Picture
 from embedlab.runs.results.selection import COMBINATIONS
@@ -74,6 +75,9 @@ class Session(JobSlots):
             self.choices.pop(COMBINATION, None)
         combine = COMBINATIONS[str(self.choices.get(COMBINATION, "replace"))]
         self.select(combine(selected, np.asarray(rows, int)))
+
+    def prepared(self, work: Callable[[Job[Any]], Any]) -> Callable[[Job[Any]], Any]:
+        return result_cache.public(self.workspace.is_public)(work)
 
     def attempt(self, action: Callable[..., object], *arguments: object) -> None:
         """For a widget's callback, where an error would end the page."""

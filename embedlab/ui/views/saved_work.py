@@ -24,8 +24,8 @@ def storage_note() -> str:
             f"This server keeps your files and choices on disk for {KEPT_DAYS} days. Its host can read them."
         )
     return (
-        "This server holds your files in memory only, so a restart loses them. It keeps your choices on its "
-        f"disk for {KEPT_DAYS} days, and caches computed vectors and scores there."
+        "This server holds your files and their results in memory only, so a restart loses them. "
+        f"It keeps your choices on disk for {KEPT_DAYS} days."
     )
 
 

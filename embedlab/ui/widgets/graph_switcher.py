@@ -20,9 +20,7 @@ def graph_switcher(here: Session) -> None:
         graph_name(here.entry.summary.title, size_text(here.graph.n_nodes, here.graph.n_edges))
         if len(entries) > 1:
             icon = ":material/swap_horiz:"
-            menu = st.popover(
-                f"{len(entries)} graphs", type="tertiary", icon=icon, key=_MENU, on_change="rerun"
-            )
+            menu = st.popover(str(len(entries)), type="tertiary", icon=icon, key=_MENU, on_change="rerun")
             if menu.open:
                 with menu, st.container(width=360):
                     for entry in entries:

@@ -19,7 +19,9 @@ MAX_VALUES = 1000
 
 def selection_menu(graph: Graph) -> None:
     """A small button for the toolbar."""
-    menu = st.popover("Select", icon=":material/highlight_alt:", key="select", on_change="rerun")
+    menu = st.popover(
+        "", icon=":material/highlight_alt:", help="Select nodes", key="select", on_change="rerun"
+    )
     if not menu.open:
         return
     here = session.current()
@@ -94,7 +96,7 @@ def selection_actions(graph: Graph, rows: np.ndarray) -> None:
     def open_as_graph() -> None:
         here.start_opening(Opening(selection_as_graph(graph, here.workspace.origin, rows)))
 
-    with st.container(horizontal=True, gap="small", key="selection-actions"):
+    with st.container(horizontal=True, gap="small", vertical_alignment="center", key="selection-actions"):
         _tag_menu(graph, rows)
         st.button("Open as a graph", on_click=here.attempt, args=[open_as_graph], type="tertiary")
         grow, invert = selection.with_neighbours, selection.all_others

@@ -159,13 +159,13 @@ def test_a_download_is_freed_on_a_quiet_server_and_its_button_still_works(client
     ("options", "settings", "expected"),
     [
         ([], {}, [False, False, 1_000_000, 1]),
-        (["--access-code", CODE], {}, [True, False, 200, 0]),
+        (["--access-code", CODE], {}, [True, False, 500, 0]),
         (
             ["--access-code", CODE, "--keep-uploads"],
-            {"STREAMLIT_SERVER_MAX_UPLOAD_SIZE": "900"},
+            {"EMBEDLAB_VISITOR_GB": "0.9"},
             [True, True, 900, 0],
         ),
-        (["--access-code", CODE], {"EMBEDLAB_KEEP_UPLOADS": "1"}, [True, True, 200, 0]),
+        (["--access-code", CODE], {"EMBEDLAB_KEEP_UPLOADS": "1"}, [True, True, 500, 0]),
     ],
 )
 def test_a_shared_server_limits_uploads_and_receives_them_without_the_disk(
