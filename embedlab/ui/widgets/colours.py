@@ -7,9 +7,11 @@ from embedlab.graph import Graph
 from embedlab.labels import Labels
 from embedlab.progress import Progress
 from embedlab.runs.results.communities import MAX_CLUSTERS, clusters_of, communities_of, usual_cluster_count
+from embedlab.runs.results.groups.choices import chosen_resolution, group_choices
 from embedlab.runs.run import Run
 from embedlab.ui.state import session
 from embedlab.ui.widgets.controls import bind_choice, choose
+from embedlab.ui.widgets.groupings import resolution_picker, with_grouping
 from embedlab.ui.widgets.jobs import job_outcome
 from embedlab.ui.widgets.maps import chosen_projection
 
@@ -29,6 +31,8 @@ def colour_picker(run: Run) -> Colouring:
     }
     kind = choose("Colour by", "colour", titles, width=175, help="A node's class is its known label.")
     clusters = 0
+    if kind == "community":
+        resolution_picker()
     if kind == "cluster":
         binding = bind_choice("clusters", usual_cluster_count(graph))
         clusters = st.number_input("Clusters", 2, MAX_CLUSTERS, width=125, **binding)
@@ -40,8 +44,14 @@ def _current_colouring(kind: str, run: Run, clusters: int = 0) -> Colouring:
     here = session.current()
     # One that needs the vectors is cancelled with their map, and so must start again with another map.
     of_run = (clusters or kind.startswith(LEARNED)) and (clusters, run.key, chosen_projection())
-    key = (kind, run.graph.fingerprint, run.graph.label_fingerprint, of_run)
-    job = here.job("colour", key, "Colouring", lambda job: _colouring(kind, run, clusters, job), 1.0)
+    choices = group_choices(here.workspace.choices)
+
+    def colour(progress: Progress) -> Colouring:
+        colouring = _colouring(kind, run, clusters, chosen_resolution(choices), progress)
+        return with_grouping(colouring, kind, run, choices, progress)
+
+    key = (kind, run.graph.fingerprint, run.graph.label_fingerprint, of_run, choices)
+    job = here.job("colour", key, "Colouring", colour, 1.0)
     maps = [here.jobs[slot] for slot in ("map", "maps") if slot in here.jobs]
     if not any(each.cancelled or each.error for each in maps):  # Otherwise the page says so already.
         job_outcome(job)
@@ -56,14 +66,14 @@ def label_colouring(graph: Graph) -> Colouring:
     return Colouring.plain(graph.n_nodes)
 
 
-def _colouring(kind: str, run: Run, clusters: int, progress: Progress) -> Colouring:
+def _colouring(kind: str, run: Run, clusters: int, resolution: float, progress: Progress) -> Colouring:
     graph = run.graph
     match kind:
         case "label":
             return label_colouring(graph)
         case "community":
             progress.update(0, "Finding communities")
-            return Colouring.of_labels("Community", communities_of(graph, progress))
+            return Colouring.of_labels("Community", communities_of(graph, progress, resolution))
         case "cluster":
             progress.update(0, "Clustering")
             return Colouring.of_labels("Cluster", clusters_of(run, clusters, progress))

@@ -18,6 +18,7 @@ from embedlab.text import pluralise
 from embedlab.ui.state import session
 from embedlab.ui.widgets.controls import bind_choice, settings_popover, tabs, widget_state
 from embedlab.ui.widgets.downloads import table_downloads
+from embedlab.ui.widgets.group_summary import group_summary
 from embedlab.ui.widgets.map_options import pin_button
 from embedlab.ui.widgets.selection_tools import selection_actions
 from embedlab.ui.widgets.text import heading, plain, small_print
@@ -54,6 +55,7 @@ def side_panel(graph: Graph, embedding: Embedding | None, colouring: Colouring) 
             _node(graph, highlight.focus, embedding, colouring)
         else:
             _heading(f"{pluralise(len(highlight.rows), 'node')} selected")
+            group_summary(graph, highlight.rows, colouring)
             selection_actions(graph, highlight.rows)
             selection_table(graph, highlight.rows, colouring)
 

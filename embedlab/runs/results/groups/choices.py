@@ -23,13 +23,19 @@ def group_choices(choices: Mapping[str, Value]) -> dict[str, Value]:
     }
 
 
-def chosen_grouping(run: Run, by: str, choices: Mapping[str, Value], progress: Progress = SILENT) -> Grouping:
-    def chosen(declared: Param, default: Value) -> Value:
-        value = choices.get(declared.name, default)
-        return declared.parse(value) if declared.accepts(value) else default
+def chosen_resolution(choices: Mapping[str, Value]) -> float:
+    return float(_chosen(choices, RESOLUTION, RESOLUTION.default))
 
-    resolution = float(chosen(RESOLUTION, RESOLUTION.default))
-    clusters = int(chosen(CLUSTERS, usual_cluster_count(run.graph)))
+
+def _chosen(choices: Mapping[str, Value], declared: Param, default: Value) -> Value:
+    """A link may hold anything, and what does not fit is ignored."""
+    value = choices.get(declared.name, default)
+    return declared.parse(value) if declared.accepts(value) else default
+
+
+def chosen_grouping(run: Run, by: str, choices: Mapping[str, Value], progress: Progress = SILENT) -> Grouping:
+    resolution = chosen_resolution(choices)
+    clusters = int(_chosen(choices, CLUSTERS, usual_cluster_count(run.graph)))
     grouping = grouping_of(run.graph, by, run, resolution=resolution, clusters=clusters, progress=progress)
     return with_chosen_names(grouping, choices)
 
