@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from embedlab.datasets import load_dataset as load_dataset
     from embedlab.embedding import Embedding as Embedding
     from embedlab.errors import EmbedlabError as EmbedlabError
+    from embedlab.figures.plotting import plot as plot
     from embedlab.graph import Graph as Graph
     from embedlab.graph import toggle_edges as toggle_edges
     from embedlab.io import label_from_ids as label_from_ids
@@ -34,6 +35,7 @@ _MODULES = {
     "Graph": "graph",
     "compare": "api",
     "project": "api",
+    "plot": "figures.plotting",
     "embed": "api",
     "evaluate": "api",
     "load_dataset": "datasets",

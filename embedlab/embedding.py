@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from os import PathLike
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from embedlab.graph import row_of_id
+from embedlab.graph import Graph, row_of_id
 from embedlab.spaces import COSINE, Space
 from embedlab.text import pluralise
 
@@ -38,6 +40,10 @@ class Embedding:
         How similarity is measured: by cosine, dot product or hyperbolic distance.
     seconds : float
         How long the run took when it was computed.
+    graph : Graph or None
+        The graph that was embedded.
+    title : str
+        The method, with the settings that differ from its defaults.
 
     Examples
     --------
@@ -55,6 +61,8 @@ class Embedding:
     extras: Mapping[str, np.ndarray] = field(default_factory=dict)
     space: Space = COSINE
     seconds: float = 0
+    graph: Graph | None = None
+    title: str = "Given vectors"
 
     def __repr__(self) -> str:
         nodes, dim = self.vectors.shape
@@ -183,7 +191,8 @@ class Embedding:
         >>> embedding.subset([0, 33]).ids.tolist()
         ['0', '33']
         """
-        return Embedding(self.ids[rows], self.vectors[rows], self.uninformative[rows], space=self.space)
+        part = self.ids[rows], self.vectors[rows], self.uninformative[rows]
+        return Embedding(*part, space=self.space, graph=self.graph, title=self.title)
 
     def named(self, prefix: str) -> dict[str, np.ndarray]:
         """The extras whose names begin with a prefix.
@@ -224,6 +233,30 @@ class Embedding:
         """
         columns = [f"dim_{index}" for index in range(self.vectors.shape[1])]
         return pd.DataFrame(self.vectors, index=self.ids.rename("id"), columns=columns)
+
+    def plot(self, output: str | PathLike[str] | None = None, **options: Any) -> Any:
+        """Draw the map, and save it for a paper. Short for `embedlab.plot(embedding, ...)`.
+
+        Parameters
+        ----------
+        output : str or path-like, optional
+            A file to write: `.pdf`, `.svg`, `.png` or `.html`.
+        **options
+            Those of `plot`, such as `colour`, `size`, `names`, `title` and `width`.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+
+        Examples
+        --------
+        >>> import embedlab as el
+        >>> embedding = el.embed(el.load_dataset("karate"), "spectral", dim=4)
+        >>> embedding.plot(colour="club").layout.legend.title.text
+        'club'
+        """
+        # Figures depend on this module, so the package finds the function, as pandas finds its plotting.
+        return import_module("embedlab").plot(self, output, **options)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the vectors with their ids.

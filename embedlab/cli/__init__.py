@@ -18,6 +18,7 @@ COMMANDS = {
     "datasets": "List the graphs that can be opened by name.",
     "workspaces": "List the workspaces that the app has autosaved.",
     "embed": "Learn vectors and save them.",
+    "plot": "Draw a map with names, for a paper.",
     "evaluate": "Score methods beside baselines.",
     "compare": "Show how methods differ: by seed, with fewer labels, node by node.",
     "sweep": "Grid search over a method's settings, with a nested estimate.",

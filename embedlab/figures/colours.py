@@ -1,5 +1,6 @@
 """Which colour each node gets. A class has the same colour in every figure."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +12,8 @@ from embedlab.figures.scales import Scale
 from embedlab.figures.style import GREY, PALETTE
 from embedlab.graph import Graph
 from embedlab.labels import Labels
+from embedlab.params import Value
+from embedlab.runs.run import Run
 
 SHAPES = ("circle", "diamond")
 MAX_GROUPS = len(PALETTE) * len(SHAPES)
@@ -32,6 +35,15 @@ class Group:
 
 
 @dataclass(frozen=True, eq=False)
+class Source:
+    """The algorithm that computed a colouring, and the run whose vectors it read, if any."""
+
+    name: str
+    settings: Mapping[str, Value]
+    run: Run | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Colouring:
     """Named groups or, where `values` is given, one group on a continuous scale."""
 
@@ -40,6 +52,7 @@ class Colouring:
     captions: np.ndarray
     """Each node's class or value, as text."""
     values: np.ndarray | None = None
+    source: Source | None = None
 
     @classmethod
     def plain(cls, nodes: int) -> "Colouring":

@@ -388,6 +388,5 @@ class Method(Settings):
         uninformative = ~self.informed(graph, vectors, fitting)
         fitting.notes += coverage_notes(graph, uninformative)
         losses = {curve: np.array(values, np.float32) for curve, values in fitting.losses.items()}
-        return Embedding(
-            graph.ids, vectors, uninformative, tuple(fitting.notes), losses, fitting.extras, self.space
-        )
+        learned = vectors, uninformative, tuple(fitting.notes), losses, fitting.extras, self.space
+        return Embedding(graph.ids, *learned, graph=graph, title=self.title)

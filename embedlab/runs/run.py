@@ -105,6 +105,8 @@ class Run:
             under("extra", record.arrays),
             self.method.space,
             record.metadata["seconds"],
+            self.graph,
+            self.marked_title,
         )
 
     def _compute(self, progress: Progress) -> Record:

@@ -49,11 +49,19 @@ def estimated_size(text: str, is_region: bool) -> tuple[float, float]:
 
 
 def place_names(
-    scene: Scene, panel: int, box: Box, width: float, measure: Measure = estimated_size, pixel: float = 1
+    scene: Scene,
+    panel: int,
+    box: Box,
+    width: float,
+    measure: Measure = estimated_size,
+    pixel: float = 1,
+    max_length: int = MAX_NAME_LENGTH,
+    taken: np.ndarray | None = None,
 ) -> list[Name]:
     """The names of a panel that shows `box` at `width`: pinned nodes, then regions, then hubs.
 
     `width` and `measure` are in any one unit, in which one pixel of the scene's diameters is `pixel` long.
+    Names keep clear of the rectangles that are `taken`: centres from the bottom left, and half sizes.
     """
     points, zoom = scene.panels[panel].points, width / (box.right - box.left)
     corner, size = np.array([box.left, box.bottom]), np.array([width, (box.top - box.bottom) * zoom])
@@ -63,11 +71,11 @@ def place_names(
     obstacles = obstacles if len(obstacles) <= MAX_ALL_NAMED else obstacles[:USUAL_NAMES]
     radii = pixel * scene.diameters / 2
     markers = np.column_stack([(points[obstacles] - corner) * zoom, radii[obstacles], radii[obstacles]])
-    texts, names = np.empty((0, 4)), []
+    texts, names = np.empty((0, 4)) if taken is None else taken, []
 
     def place(text: str, at: np.ndarray, row: int | None, group: Group | None, insist: bool = False) -> bool:
         nonlocal texts
-        text = shortened(" ".join(text.split()), MAX_NAME_LENGTH)
+        text = shortened(" ".join(text.split()), max_length)
         half = np.array(measure(text, group is not None)) / 2
         shifts = half * AROUND if row is None else BESIDE * (half + radii[row] + GAP * pixel)
         centres = (at - corner) * zoom + shifts

@@ -51,12 +51,13 @@ class Panel:
     edges: bool = False
     disk: bool = False
     """Whether the unit circle is drawn."""
+    picture: Picture | None = None
 
     @classmethod
     def of(cls, picture: Picture, brief: bool = False) -> "Panel":
         """A `brief` title names the kind of map only while it is a preview."""
         kind = "" if brief and picture.finished else f" · {picture.title}"
-        return cls(picture.run.heading(kind), picture.points, disk=picture.in_poincare_disk)
+        return cls(picture.run.heading(kind), picture.points, disk=picture.in_poincare_disk, picture=picture)
 
     @cached_property
     def bounds(self) -> Box:

@@ -35,6 +35,8 @@ class Picture:
     losses: Mapping[str, Sequence[float] | np.ndarray] = field(default_factory=dict)
     in_poincare_disk: bool = False
     """Whether the points are the vectors themselves, in the Poincaré disk."""
+    projection: Projection | None = None
+    """What made the points of a finished map."""
 
     def aligned_to(self, reference: np.ndarray | None) -> "Picture":
         """Rotated to match `reference`: earlier positions of all nodes, or of the first few."""
@@ -88,7 +90,7 @@ def picture_of(
         publish(picture(preview, f"PCA, until {projection.title} is ready", False))
     previews = _Previews(progress.part(share, 1), while_laying_out, publish, PREVIEW_EVERY_SECONDS)
     projected = _cached_map(run, projection, lambda _: embedding, previews)
-    return picture(projected.points, projection.title, True, projected.notes)
+    return replace(picture(projected.points, projection.title, True, projected.notes), projection=projection)
 
 
 def pictures_of(
