@@ -4,7 +4,7 @@ import streamlit as st
 
 from embedlab.ui.views.compare import keep_button
 from embedlab.ui.views.explore import explore_map, method_details, score_line
-from embedlab.ui.views.findings import findings, findings_picker, map_height
+from embedlab.ui.views.findings import findings, map_height
 from embedlab.ui.widgets.colours import colour_picker
 from embedlab.ui.widgets.downloads import run_downloads
 from embedlab.ui.widgets.jobs import waiting_space
@@ -39,10 +39,8 @@ with st.container(horizontal=True, wrap=False):
     with st.container(gap="xsmall"):
         if picture:
             explore_map(run.graph, picture, colouring, map_height(HEIGHT))
-            with st.container(horizontal=True, vertical_alignment="center"):
-                findings_picker()
-                score_line(run, ready=embedding is not None and picture.finished)
-            findings(run, colouring)
+            is_ready = embedding is not None and picture.finished
+            findings(run, colouring, otherwise=lambda: score_line(run, is_ready))
             map_notes(picture)
         else:
             waiting_space(HEIGHT)

@@ -1,6 +1,7 @@
 """Beneath the map, and computed when opened: the table of groups, and the nodes worth a look."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
 import pandas as pd
@@ -8,11 +9,14 @@ import streamlit as st
 
 from embedlab.figures.colours import Colouring
 from embedlab.runs.results.audit.ranking import NOUNS, audit_of
+from embedlab.runs.results.communities import RESOLUTION
+from embedlab.runs.results.groups.grouping import COMMUNITY
 from embedlab.runs.results.groups.tables import group_table
 from embedlab.runs.run import Run
 from embedlab.text import pluralise
 from embedlab.ui.state import session
-from embedlab.ui.widgets.controls import bind_choice, switch
+from embedlab.ui.widgets.audit_note import AUDIT
+from embedlab.ui.widgets.controls import bind_choice, choose, knob
 from embedlab.ui.widgets.downloads import file_stem, table_downloads
 from embedlab.ui.widgets.groupings import current_communities, current_grouping
 from embedlab.ui.widgets.jobs import final_result
@@ -20,7 +24,7 @@ from embedlab.ui.widgets.text import small_print
 
 VIEWS = {"groups": "Groups", "audit": "Nodes worth a look"}
 MAX_ROWS, ROW_HEIGHT, SHOWN_ROWS = 5000, 28, 6
-SHORT_MAP = "max(280px, 100vh - 470px)"
+SHORT_MAP = "max(320px, 100vh - 430px)"
 
 
 def map_height(usual: str) -> str:
@@ -28,38 +32,47 @@ def map_height(usual: str) -> str:
     return SHORT_MAP if session.current().workspace.choices.get("findings") in VIEWS else usual
 
 
-def findings_picker() -> None:
+def findings(run: Run, colouring: Colouring, otherwise: Callable[[], None]) -> None:
+    """Two buttons that open the tables. Beside them stand the open table's controls, or `otherwise`."""
+    bar = st.container(horizontal=True, vertical_alignment="center")
     binding = bind_choice("findings", "", VIEWS)
-    st.segmented_control(
+    opened = binding.pop("value") or None
+    bar.segmented_control(
         "Tables",
         list(VIEWS),
-        default=binding.pop("value") or None,
+        default=opened,
         format_func=VIEWS.__getitem__,
         label_visibility="collapsed",
         **binding,
     )
+    if opened != "audit":
+        session.current().drop(AUDIT)
+    match opened:
+        case "groups":
+            _groups(colouring, bar)
+        case "audit":
+            _audit(run, bar)
+        case _:
+            with bar:
+                otherwise()
 
 
-def findings(run: Run, colouring: Colouring) -> None:
-    opened = session.current().workspace.choices.get("findings")
-    if opened == "groups":
-        _groups(colouring)
-    if opened == "audit":
-        _audit(run)
-    else:
-        session.current().drop("audit")
-
-
-def _groups(colouring: Colouring) -> None:
+def _groups(colouring: Colouring, bar: AbstractContextManager[object]) -> None:
     here = session.current()
+    with bar:
+        if here.workspace.choices.get("colour") == "community" or colouring.title == COMMUNITY:
+            with st.popover("Resolution", type="tertiary"), st.container(width=280):
+                knob(RESOLUTION.name, RESOLUTION)
+        else:
+            colour = here.workspace.choices.update
+            st.button("Colour by community", on_click=colour, args=[{"colour": "community"}], type="tertiary")
     if (grouping := current_grouping(colouring)) is None:
         return
-    if (
-        table := final_result("groups", grouping, "Describing groups", lambda _: group_table(grouping))
-    ) is None:
+    table = final_result("groups", grouping, "Describing groups", lambda _: group_table(grouping))
+    if table is None:
         return
     columns = {
-        "name": st.column_config.TextColumn(grouping.title, width=230),
+        "name": st.column_config.TextColumn(grouping.title, width=200),
         "size": st.column_config.NumberColumn("Size", format="localized"),
         "cohesion": st.column_config.ProgressColumn(
             "Cohesion", format="percent", width=110, help="The share of its nodes' links that stay inside."
@@ -72,21 +85,16 @@ def _groups(colouring: Colouring) -> None:
         del columns["traits"]
     shown, selected = table[list(columns)].round({"cohesion": 2}), grouping.index_of(here.highlight.rows)
     _linked_table("group table", shown, columns, selected, lambda group: here.pick(grouping.rows[group]))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        small_print([f"{pluralise(len(table), 'group')}. Click one to see and rename it.", _cut(table)])
-        if here.workspace.choices.get("colour") != "community":
-            colour = here.workspace.choices.update
-            st.button("Show communities", on_click=colour, args=[{"colour": "community"}], type="tertiary")
-        with st.container(width="content"):
-            table_downloads(table, file_stem(grouping.graph, "groups"))
+    small_print([f"{pluralise(len(table), 'group')}. Click one to see and rename it.", _cut(table)])
+    table_downloads(table, file_stem(grouping.graph, "groups"))
 
 
-def _audit(run: Run) -> None:
+def _audit(run: Run, bar: AbstractContextManager[object]) -> None:
     here, graph = session.current(), run.graph
     if (grouping := current_communities()) is None:
         return
     audit = final_result(
-        "audit", (run.key, grouping), "Checking the nodes", lambda job: audit_of(run, grouping.labels, job)
+        AUDIT, (run.key, grouping), "Checking the nodes", lambda job: audit_of(run, grouping.labels, job)
     )
     if audit is None:
         return
@@ -94,24 +102,21 @@ def _audit(run: Run) -> None:
     if not counts:
         small_print(["No node stands out.", *audit.notes])
         return
-    titles = {"all": "All"} | {kind: pluralise(count, NOUNS[kind]) for kind, count in counts.items()}
-    table_place = st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        kind = switch("Kind of finding", "finding", titles, label_visibility="collapsed")
+    titles = {"all": "All kinds"} | {kind: pluralise(count, NOUNS[kind]) for kind, count in counts.items()}
+    with bar:
+        kind = choose("Kind of finding", "finding", titles, width=185, label_visibility="collapsed")
         reasons = audit.reasons(None if kind == "all" else kind)
         rows = reasons.index.tolist()
-        st.button("Select these nodes", on_click=here.pick, args=[rows], type="tertiary")
-        with st.container(width="content"):
-            table_downloads(audit.to_frame(), file_stem(graph, run.method.title, "audit"))
+        st.button("Select all", on_click=here.pick, args=[rows], type="tertiary")
     table = pd.DataFrame({"node": graph.names[rows], "reason": reasons.array})
     columns = {
         "node": st.column_config.TextColumn("Node", width=170),
         "reason": st.column_config.TextColumn("Reason", width=7 * int(reasons.str.len().max())),
     }
     focus = rows.index(here.highlight.focus) if here.highlight.focus in rows else None
-    with table_place:
-        _linked_table("audit table", table, columns, focus, lambda place: here.select([], rows[place]))
-    small_print([_cut(table), *audit.notes])
+    _linked_table("audit table", table, columns, focus, lambda place: here.select([], rows[place]))
+    small_print([_cut(table), *audit.notes, "The downloads score every node."])
+    table_downloads(audit.to_frame(), file_stem(graph, run.method.title, "audit"))
 
 
 def _linked_table(

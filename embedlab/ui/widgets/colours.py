@@ -11,7 +11,7 @@ from embedlab.runs.results.groups.choices import chosen_resolution, group_choice
 from embedlab.runs.run import Run
 from embedlab.ui.state import session
 from embedlab.ui.widgets.controls import bind_choice, choose
-from embedlab.ui.widgets.groupings import resolution_picker, with_grouping
+from embedlab.ui.widgets.groupings import with_grouping
 from embedlab.ui.widgets.jobs import job_outcome
 from embedlab.ui.widgets.maps import chosen_projection
 
@@ -31,8 +31,6 @@ def colour_picker(run: Run) -> Colouring:
     }
     kind = choose("Colour by", "colour", titles, width=175, help="A node's class is its known label.")
     clusters = 0
-    if kind == "community":
-        resolution_picker()
     if kind == "cluster":
         binding = bind_choice("clusters", usual_cluster_count(graph))
         clusters = st.number_input("Clusters", 2, MAX_CLUSTERS, width=125, **binding)

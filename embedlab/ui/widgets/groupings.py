@@ -3,32 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
-import streamlit as st
-
 from embedlab.figures.colours import Colouring
 from embedlab.labels import Labels
 from embedlab.params import Value
 from embedlab.progress import Progress
-from embedlab.runs.results.communities import RESOLUTION
 from embedlab.runs.results.groups.choices import chosen_grouping, group_choices, with_chosen_names
 from embedlab.runs.results.groups.grouping import KMEANS, LOUVAIN, Grouping
 from embedlab.runs.run import Run
 from embedlab.ui.state import session
-from embedlab.ui.widgets.controls import knob
 from embedlab.ui.widgets.jobs import partial_result
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GroupColouring(Colouring):
     grouping: Grouping
-
-
-def resolution_picker() -> None:
-    with (
-        st.popover("", icon=":material/tune:", help="Resolution", key="communities"),
-        st.container(width=280),
-    ):
-        knob(RESOLUTION.name, RESOLUTION)
 
 
 def with_grouping(

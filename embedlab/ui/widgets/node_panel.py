@@ -16,6 +16,7 @@ from embedlab.methods.edge_sampling.gecs import Gecs
 from embedlab.runs.results.node_search import node_columns, node_table, search
 from embedlab.text import pluralise
 from embedlab.ui.state import session
+from embedlab.ui.widgets.audit_note import audit_note
 from embedlab.ui.widgets.controls import bind_choice, settings_popover, tabs, widget_state
 from embedlab.ui.widgets.downloads import table_downloads
 from embedlab.ui.widgets.group_summary import group_summary
@@ -87,6 +88,7 @@ def _node(graph: Graph, row: int, embedding: Embedding | None, colouring: Colour
         pluralise(graph.degrees[row], "neighbour"),
     ]
     _heading(name, " · ".join(filter(None, details)), row)
+    audit_note(row)
     _other_matches(graph, row)
     if columns := node_columns(graph, row):
         cells = "".join(f"<dt>{escape(title)}</dt><dd>{escape(text)}</dd>" for title, text in columns.items())

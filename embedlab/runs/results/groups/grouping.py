@@ -16,6 +16,7 @@ from embedlab.runs.results.groups.summaries import Summary, summarise
 from embedlab.runs.run import Run
 
 LOUVAIN, KMEANS = "louvain", "kmeans"
+COMMUNITY = "Community"
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +94,7 @@ def grouping_of(
     """The groups of `graph` by "louvain", by "kmeans" on the vectors of `run`, or by a node column."""
     if by == LOUVAIN:
         progress.update(0, "Finding communities")
-        return Grouping(graph, "Community", communities_of(graph, progress, resolution))
+        return Grouping(graph, COMMUNITY, communities_of(graph, progress, resolution))
     if by != KMEANS:
         return column_grouping(graph, by)
     if run is None:

@@ -9,14 +9,14 @@ import numpy as np
 from embedlab.graph import SIDE, Graph
 from embedlab.runs.results.groups.traits import Trait
 
-MAX_LENGTH, MAX_DETAILS = 40, 3
-MAJORITY, LARGE_MINORITY = 0.5, 1 / 3
+MAX_LENGTH = 30
+LARGE_MINORITY, MAJORITY, LARGE_MAJORITY = 1 / 3, 0.5, 0.7
 PHRASE_SHARES_AND_LIFTS = (0.02, 8), (0.05, 2), (MAJORITY, 1)
 """The less of its group a phrase covers, the commoner than elsewhere it must be, to stand in a name."""
 
 
 def suggested_names(graph: Graph, traits: Sequence[Sequence[Trait]], hubs: Sequence[np.ndarray]) -> list[str]:
-    """A name for each group, such as "government: Army, Brigade, VA". No two are alike."""
+    """A name for each group, such as "Army, Brigade (government)". No two are alike."""
     names = graph.names
     if not graph.has_names and graph.ids.str.isdecimal().all():
         names, hubs = "hub " + names, [rows[:1] for rows in hubs]
@@ -27,8 +27,8 @@ def suggested_names(graph: Graph, traits: Sequence[Sequence[Trait]], hubs: Seque
     taken: dict[str, None] = {}
     for kind, words, rows in zip(kinds, phrases, hubs, strict=True):
         is_told_apart = len(words) > 1 or (kind and times[kind] == 1)
-        details = words if is_told_apart else [*words, *spelt[rows]]
-        taken[next(name for name in _candidates(kind, details) if name not in taken)] = None
+        candidates = _candidates(kind, words, [] if is_told_apart else spelt[rows].tolist())
+        taken[next(name for name in candidates if name not in taken)] = None
     return list(taken)
 
 
@@ -43,7 +43,8 @@ def _kind(traits: Sequence[Trait], is_alone: bool) -> str:
         ]
         if is_alone and first in large and len(large) > 1:
             return " & ".join(map(_short, large[:2]))
-        if first.share >= MAJORITY:
+        # Beside phrases it reads as a statement about them, so it must hold more widely.
+        if first.share >= (MAJORITY if is_alone else LARGE_MAJORITY):
             return _short(first)
     return ""
 
@@ -63,26 +64,36 @@ def _is_telling(trait: Trait) -> bool:
     return any(trait.share >= max(share, lift * trait.overall) for share, lift in PHRASE_SHARES_AND_LIFTS)
 
 
-def _candidates(kind: str, details: Sequence[str]) -> Iterator[str]:
-    """The kind with its first details, with later ones, and at last with a number."""
-    details = [" ".join(each.split()) for each in details]
-    first = _composed(kind, details)
+def _candidates(kind: str, phrases: list[str], hubs: list[str]) -> Iterator[str]:
+    """A name with the first phrases or hubs, then with later ones, and at last with a number."""
+    details = [" ".join(each.split()) for each in (*phrases, *hubs)]
+    compose = _kind_first if kind and not phrases else _details_first
+    first = compose(kind, details) if details else _clipped(kind, MAX_LENGTH) or "no nodes"
     yield first
     for start in range(1, len(details)):
-        yield _composed(kind, details[start:])
+        yield compose(kind, details[start:])
     for number in count(2):
         yield f"{_clipped(first, MAX_LENGTH - len(str(number)) - 3)} ({number})"
 
 
-def _composed(kind: str, details: Sequence[str]) -> str:
-    if not details:
-        return _clipped(kind, MAX_LENGTH) or "no nodes"
-    head, kept = f"{_clipped(kind, MAX_LENGTH - 12)}: " if kind else "", [details[0]]
-    for detail in details[1:]:
+def _kind_first(kind: str, hubs: Sequence[str]) -> str:
+    head = f"{_clipped(kind, max(MAX_LENGTH - len(hubs[0]) - 2, MAX_LENGTH // 2))}: "
+    return head + _listed(hubs, 2, MAX_LENGTH - len(head))
+
+
+def _details_first(kind: str, details: Sequence[str]) -> str:
+    """Many groups may be of one kind, so it comes last, and only if there is room."""
+    with_kind = f"{_listed(details, 2, MAX_LENGTH)} ({kind})"
+    return with_kind if kind and len(with_kind) <= MAX_LENGTH else _listed(details, 3, MAX_LENGTH)
+
+
+def _listed(details: Sequence[str], max_count: int, length: int) -> str:
+    kept = [_clipped(details[0], length)]
+    for detail in details[1 : max_count + 1]:
         is_new = not any(_share_a_stem(detail, each) for each in kept)
-        if is_new and len(kept) < MAX_DETAILS and len(head + ", ".join([*kept, detail])) <= MAX_LENGTH:
+        if is_new and len(kept) < max_count and len(", ".join([*kept, detail])) <= length:
             kept.append(detail)
-    return _clipped(head + ", ".join(kept), MAX_LENGTH)
+    return ", ".join(kept)
 
 
 def _share_a_stem(first: str, second: str) -> bool:
