@@ -13,8 +13,8 @@ CELL = 2.0
 PADDING = 2.5
 MAX_CANDIDATES = 3000
 PASSES = 3
-MAX_GAP = 7
-"""A name that is no further from its region needs no leader."""
+MIN_CLEARANCE = 7
+"""Between a name and the heart of another region."""
 # Costs, as lengths of leader that are equally bad.
 INK_COST = 1.2
 """Of each square point of markers beneath a name."""
@@ -28,6 +28,8 @@ class Target:
     """The positions of the nodes at the heart of a region."""
     half: np.ndarray
     """Half the width and height of its name."""
+    max_gap: float
+    """A name that is no further from `core` needs no leader."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +39,7 @@ class Callout:
     start: np.ndarray
     end: np.ndarray
     """The leader runs from `start`, on the name's border, to `end`, on a node."""
-
-    @property
-    def has_leader(self) -> bool:
-        return bool(np.linalg.norm(self.end - self.start) > MAX_GAP)
+    has_leader: bool
 
     @property
     def rectangles(self) -> np.ndarray:
@@ -99,9 +98,11 @@ def _best_callout(
         costs += STRIKING_COST * _strikes(other.start, other.end, centres, half)
         costs += CROSSING_COST * _crosses(starts, heart, other.start, other.end)
     for region in other_regions:  # A name that stands by another region would be taken for its name.
-        costs += CROSSING_COST * (np.abs(centres - region) < half + MAX_GAP).all(axis=1)
+        costs += CROSSING_COST * (np.abs(centres - region) < half + MIN_CLEARANCE).all(axis=1)
     centre, start = centres[np.argmin(costs)], starts[np.argmin(costs)]
-    return Callout(centre, target.half, start, target.core[np.argmin(np.hypot(*(target.core - start).T))])
+    end = target.core[np.argmin(np.hypot(*(target.core - start).T))]
+    gap = np.hypot(*np.maximum(np.abs(target.core - centre) - target.half, 0).T).min()
+    return Callout(centre, target.half, start, end, bool(gap > target.max_gap))
 
 
 def _strikes(start: np.ndarray, end: np.ndarray, centre: np.ndarray, half: np.ndarray) -> np.ndarray:

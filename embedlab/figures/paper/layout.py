@@ -62,7 +62,7 @@ def _arrange_panels(sheet: Sheet, scene: Scene, left: float, top: float, width: 
     shape = np.clip(
         max((box.top - box.bottom) / (box.right - box.left) for box in boxes), MIN_SHAPE, MAX_SHAPE
     )
-    height, panels = min(float(across * shape), max(MAX_HEIGHT, 0.72 * sheet.width)), []
+    height, panels = min(float(across * shape), max(MAX_HEIGHT, 0.75 * sheet.width)), []
     for first in range(0, count, columns):
         row = {index: left + (index - first) * (across + GAP) for index in range(first, count)[:columns]}
         top = min(_panel_title(sheet, scene, index, x, top, across) for index, x in row.items())

@@ -14,10 +14,10 @@ from embedlab.figures.paper.sheet import SOFT_INK, Sheet, Style
 from embedlab.figures.scales import Scale
 from embedlab.figures.style import GREY, shortened
 
-HEADING, ENTRY, NUMBER = Style(7, bold=True), Style(6.5), Style(6, colour=SOFT_INK)
-SWATCH, INDENT, COLUMN_GAP, ROW_GAP, BLOCK_GAP = 5, 8, 10, 1.8, 7
+HEADING, ENTRY, NUMBER = Style(7, bold=True), Style(6.3), Style(6, colour=SOFT_INK)
+SWATCH, INDENT, COLUMN_GAP, ROW_GAP, BLOCK_GAP = 5, 8, 10, 1.5, 6
 BAR_LENGTH, BAR_HEIGHT, BAR_STEPS = 100, 5, 64
-MAX_ENTRY_WIDTH = 125
+MIN_COLUMN_WIDTH, MAX_ENTRY_WIDTH = 55, 135
 MAX_LENGTH = 80
 """In characters, of a heading or an entry."""
 
@@ -57,24 +57,38 @@ class Swatches(Block):
         return min(INDENT + longest + 1 + self._count_width, MAX_ENTRY_WIDTH)
 
     def draw(self, left: float, top: float, width: float) -> tuple[float, float]:
-        # Long names are wrapped rather than left in one tall column.
-        columns = max(int((width + COLUMN_GAP) // (min(self.min_width, 100) + COLUMN_GAP)), 1)
-        rows = max(-(-len(self.groups) // columns), min(len(self.groups), 2))
-        columns = -(-len(self.groups) // rows)
-        across, bottom = min(self.min_width + COLUMN_GAP, (width + COLUMN_GAP) / columns), top
-        for column in range(columns):
-            x, y = left + column * across, top
-            for group in self.groups[column * rows : (column + 1) * rows]:
-                y = self._entry(group, x, y, across - COLUMN_GAP) - ROW_GAP
-            bottom = min(bottom, y)
-        return left + columns * across - COLUMN_GAP, bottom
+        max_columns = max(min(int(width // MIN_COLUMN_WIDTH), len(self.groups) // 2), 1)
+        across, columns = min(
+            (self._arranged(count, width) for count in range(1, max_columns + 1)),
+            key=lambda arranged: max(sum(map(len, column.values())) for column in arranged[1]),
+        )
+        bottom = top
+        for place, column in enumerate(columns):
+            x, y = left + place * (across + COLUMN_GAP), top - ENTRY.line_height / 2
+            for group, lines in column.items():
+                self.sheet.markers([(x + SWATCH / 2, y)], SWATCH, group.shape, group.colour)
+                self.sheet.text(f"{len(group.rows):,}", x + across, y, NUMBER, "right")
+                for line in lines:
+                    self.sheet.text(line, x + INDENT, y, ENTRY)
+                    y -= ENTRY.line_height
+                y -= ROW_GAP
+            bottom = min(bottom, y + ENTRY.line_height / 2)
+        return left + len(columns) * (across + COLUMN_GAP) - COLUMN_GAP, bottom
 
-    def _entry(self, group: Group, left: float, top: float, width: float) -> float:
-        middle, name = top - ENTRY.line_height / 2, shortened(group.name, MAX_LENGTH)
-        self.sheet.markers([(left + SWATCH / 2, middle)], SWATCH, group.shape, group.colour)
-        self.sheet.text(f"{len(group.rows):,}", left + width, middle, NUMBER, "right")
-        end = self.sheet.paragraph(name, left + INDENT, top, ENTRY, width - INDENT - self._count_width)
-        return min(end, top - ENTRY.line_height)
+    def _arranged(self, count: int, width: float) -> tuple[float, list[dict[Group, list[str]]]]:
+        """The width of a column, and `count` columns of about equal height, with each group's lines."""
+        across = min(self.min_width, (width + COLUMN_GAP) / count - COLUMN_GAP)
+        room = across - INDENT - self._count_width
+        lines = [
+            self.sheet.wrap(shortened(each.name, MAX_LENGTH), ENTRY, room) or [""] for each in self.groups
+        ]
+        if count > 1 and any(self.sheet.breaks_words(each.name, ENTRY, room) for each in self.groups):
+            return self._arranged(count - 1, width)
+        starts = np.cumsum([0, *map(len, lines)])
+        columns: list[dict[Group, list[str]]] = [{} for _ in range(count)]
+        for group, own, start in zip(self.groups, lines, starts, strict=False):
+            columns[start // -(-starts[-1] // count)][group] = own
+        return across, [column for column in columns if column]
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,10 +161,13 @@ def legend_blocks(sheet: Sheet, scene: Scene, pixel: float) -> list[Block]:
 def draw_legend(blocks: Sequence[Block], left: float, top: float, width: float) -> float:
     """Blocks stand side by side where they fit. Returns the height at which the legend ends."""
     x, bottom = left, top
-    for block in blocks:
+    for place, block in enumerate(blocks):
         if x > left and x + block.width > left + width:
             x, top = left, bottom - BLOCK_GAP
         room = left + width - x
+        # Columns of groups would fill the row. They leave room for the rest if that is a small part of it.
+        rest = sum(each.width + 2 * COLUMN_GAP for each in blocks[place + 1 :])
+        room -= rest if rest < 0.2 * room and block.width + rest <= room else 0
         below = block.sheet.paragraph(block.title, x, top, HEADING, min(room, max(block.width, 60))) - 2
         right, end = block.draw(x, below, room)
         x, bottom = max(right, x + block.width) + 2 * COLUMN_GAP, min(bottom, end)

@@ -84,7 +84,8 @@ class PanelNames:
         ]
         areas = np.cumsum([width * height for width, height in sizes])
         count = int((areas <= MAX_REGION_SHARE * panel.size.prod()).sum())
-        targets = [Target(self._core(regions[at]), np.array(sizes[at]) / 2) for at in range(count)]
+        max_gap = 7 if panel.is_crowded else 20  # Among few nodes, a short leader looks like an edge.
+        targets = [Target(self._core(regions[at]), np.array(sizes[at]) / 2, max_gap) for at in range(count)]
         radii = panel.pixel * panel.scene.diameters[panel.rows] / 2
         callouts = place_callouts(
             targets, ink_of(panel.points[panel.rows] - panel.corner, radii, panel.size), taken
@@ -102,12 +103,12 @@ class PanelNames:
         return np.vstack([np.empty((0, 4)), *(each.rectangles for each in callouts.values())])
 
     def _core(self, region: Region) -> np.ndarray:
-        """The nearer half of the group's nodes, unless they are far from its densest place."""
+        """The group's nodes around its densest place."""
         panel = self.panel
         points = panel.points[region.group.rows]
         distances = np.linalg.norm(points - panel.on_sheet(np.array([region.x, region.y])), axis=1)
-        reach = np.quantile(distances, 0.4 if panel.is_crowded else 1)
-        return points[distances <= max(min(reach, CORE_RADIUS), distances.min())] - panel.corner
+        reach = min(np.quantile(distances, 0.4), CORE_RADIUS) if panel.is_crowded else 2 * CORE_RADIUS
+        return points[distances <= max(reach, distances.min())] - panel.corner
 
     def _lines(self, name: str) -> list[str]:
         """A long name on two lines of about equal length."""

@@ -18,6 +18,8 @@ MAX_MARKERS = 60_000
 """More nodes than these in view are shaded by density, as on screen."""
 HUBS_OVER_DENSITY = 150
 DENSITY_CELL = 0.6
+MIN_OPACITY = 0.14
+"""Fainter markers vanish in print."""
 COLOUR_MAP = LinearSegmentedColormap.from_list("scale", [(stop, colour) for stop, colour in SCALE])  # type: ignore[misc]
 EDGE_COLOUR = "#6b7480"
 
@@ -39,12 +41,15 @@ class PanelDrawing:
             self._draw_edges()
         if self.is_dense:
             self._draw_density()
+        if len(self._neighbourhood):
+            self._draw_spokes()
         self._draw_nodes(self.rows[:HUBS_OVER_DENSITY] if self.is_dense else self.rows)
         if self.index in self.scene.view.zoomed:
             left, right, bottom, top = self.frame
             corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
             self.sheet.lines([corners], "#c3c9d0", 0.5)
-        self._draw_focus()
+        if len(self._neighbourhood):
+            self._draw_ring()
 
     def outline(self, rows: np.ndarray) -> None:
         for layer in self.scene.shown_layers:
@@ -98,7 +103,7 @@ class PanelDrawing:
         scene = self.scene
         if not len(scene.highlight.rows):
             return np.ones(scene.graph.n_nodes, bool)
-        return np.isin(np.arange(scene.graph.n_nodes), scene.highlight.rows)
+        return np.isin(np.arange(scene.graph.n_nodes), [*scene.highlight.rows, *self._neighbourhood[:1]])
 
     @cached_property
     def _colours(self) -> np.ndarray:
@@ -112,7 +117,9 @@ class PanelDrawing:
             )
             colours[layer.rows] = own
         is_opaque = len(scene.highlight.rows) or not self.is_crowded
-        colours[:, 3] = np.where(self._is_bright, 1 if is_opaque else OPACITY, scene.faded_opacity)
+        colours[:, 3] = np.where(
+            self._is_bright, 1 if is_opaque else OPACITY, max(scene.faded_opacity, MIN_OPACITY)
+        )
         return colours
 
     def _draw_edges(self) -> None:
@@ -120,7 +127,7 @@ class PanelDrawing:
         pairs = pairs[self.scene.visible[pairs].all(axis=1) & in_view[pairs].any(axis=1)]
         colour = to_rgba(EDGE_COLOUR, self.scene.edge_opacity)
         is_many = len(pairs) * len(self.scene.panels) > MAX_VECTOR_EDGES
-        width = 0.25 if is_many else float(np.clip(0.7 * self.pixel, 0.25, 0.5))
+        width = 0.4 * min(self.pixel, 0.6) if is_many else float(np.clip(0.7 * self.pixel, 0.25, 0.5))
         self.sheet.lines(self.points[pairs], colour, width, self.frame, is_many)
 
     def _draw_density(self) -> None:
@@ -160,13 +167,22 @@ class PanelDrawing:
             clip = self.frame if self.index in self.scene.view.zoomed else None
             self.sheet.markers(points, diameters, layer.shape, colours, rim, clip, rasterised)
 
-    def _draw_focus(self) -> None:
+    @cached_property
+    def _neighbourhood(self) -> np.ndarray:
+        """The node in focus, then its neighbours; none that is hidden."""
         scene, focus = self.scene, self.scene.highlight.focus
         if focus is None or not scene.visible[focus]:
-            return
-        ends = scene.graph.neighbours(focus)
-        ends = ends[scene.visible[ends]]
-        spokes = self.points[np.column_stack([np.full(len(ends), focus), ends])]
-        self.sheet.lines(spokes, to_rgba(EDGE_COLOUR, 0.7), 0.4, self.frame, len(ends) > MAX_VECTOR_EDGES)
-        ring = self.pixel * scene.diameters[focus] + 3
-        self.sheet.markers(self.points[[focus]], ring, "circle", "none", (MARK, 0.9), self.frame)
+            return np.empty(0, int)
+        rows = np.append(focus, scene.graph.neighbours(focus))
+        return rows[scene.visible[rows]]
+
+    def _draw_spokes(self) -> None:
+        ends = self.points[self._neighbourhood]
+        spokes = np.stack(np.broadcast_arrays(ends[:1], ends[1:]), axis=1)
+        colour = to_rgba(EDGE_COLOUR, float(np.clip(4 / len(ends) ** 0.5, 0.1, 0.8)))
+        self.sheet.lines(spokes, colour, 0.45, self.frame, len(ends) > MAX_VECTOR_EDGES)
+
+    def _draw_ring(self) -> None:
+        focus = self._neighbourhood[:1]
+        diameter = self.pixel * self.scene.diameters[focus] + 2.5
+        self.sheet.markers(self.points[focus], diameter, "circle", "none", (MARK, 0.9), self.frame)

@@ -10,13 +10,11 @@ import matplotlib.style
 from embedlab.figures.maps import Scene
 from embedlab.figures.paper.fonts import SANS_SERIF
 from embedlab.figures.paper.layout import draw_figure
-from embedlab.figures.paper.settings import PNG_DPI, Paper
+from embedlab.figures.paper.settings import DPI, Paper
 from embedlab.figures.paper.sheet import POINTS_PER_INCH, Sheet
 from embedlab.text import pluralise
 
 POINTS_PER_MM = POINTS_PER_INCH / 25.4
-BITMAP_DPI = 450
-"""Of the nodes and edges that are too many to stay vectors."""
 _STYLE = {
     "font.sans-serif": SANS_SERIF,
     "svg.fonttype": "none",
@@ -40,8 +38,8 @@ class Rendered:
     warnings: tuple[str, ...]
 
 
-def render(scene: Scene, paper: Paper, kind: str, dpi: int = PNG_DPI) -> Rendered:
-    """`kind` is "pdf", "svg" or "png", and `dpi` is for a PNG. The user's matplotlib style has no effect."""
+def render(scene: Scene, paper: Paper, kind: str, dpi: int = DPI) -> Rendered:
+    """`kind` is "pdf", "svg" or "png", and `dpi` is that of bitmaps. The user's matplotlib style has no effect."""
     with _drawing, matplotlib.style.context(["default", _STYLE]):
         sheet = Sheet(paper.width * POINTS_PER_MM)
         height, warnings = draw_figure(sheet, scene, paper)
@@ -51,9 +49,7 @@ def render(scene: Scene, paper: Paper, kind: str, dpi: int = PNG_DPI) -> Rendere
         # Publishers prefer Type 42, but matplotlib embeds PostScript outlines validly only as Type 3.
         matplotlib.rcParams["pdf.fonttype"] = 42 if all(font.is_truetype for _, font in sheet.written) else 3
         file = BytesIO()
-        sheet.figure.savefig(
-            file, format=kind, dpi=dpi if kind == "png" else BITMAP_DPI, metadata=_WITHOUT_DATE[kind]
-        )
+        sheet.figure.savefig(file, format=kind, dpi=dpi, metadata=_WITHOUT_DATE[kind])
     data = file.getvalue()
     if kind == "svg":
         data = data.replace(_SVG_STYLE, _SVG_STYLE + _SVG_DIRECTION, 1)

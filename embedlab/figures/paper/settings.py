@@ -2,7 +2,8 @@
 
 from embedlab.params import Settings, param
 
-PNG_DPI = 300
+DPI = 300
+"""Of a PNG, and in the other formats of the nodes and edges that are too many to stay vectors."""
 
 
 class Paper(Settings):

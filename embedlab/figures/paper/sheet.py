@@ -70,6 +70,9 @@ class Sheet:
                 lines[-1] += piece
         return [line.strip() for line in lines if line.strip()]
 
+    def breaks_words(self, text: str, style: Style, width: float) -> bool:
+        return any(self.measure(word, style) > width for word in _WORD.findall(printable(text)))
+
     def text(
         self, text: str, x: float, y: float, style: Style, align: str = "left", halo: bool = False
     ) -> None:
