@@ -49,7 +49,8 @@ def _remove_stale_widgets(state: SessionState, active: frozenset[str]) -> None:
     _REMOVE_STALE_WIDGETS(state, active)
     context, metadata = get_script_run_ctx(), state._new_widget_state.widget_metadata
     if context and not context.fragment_ids_this_run:
-        for widget in metadata.keys() - active:
+        # A component's events have an id of their own, which is never listed as active.
+        for widget in metadata.keys() - active - {f"$$STREAMLIT_INTERNAL_KEY_{at}__events" for at in active}:
             del metadata[widget]
 
 
