@@ -92,9 +92,9 @@ def command(
     file = map_file(scene, paper, kind)
     output.write_bytes(file.data)
     text = methods_text(scene, origin)
-    for path, content in ((text_file, f"{text.paragraph}\n"), (bibtex_file, text.bibtex)):
-        if path:
-            path.write_text(content, "utf-8")
+    for target, content in ((text_file, f"{text.paragraph}\n"), (bibtex_file, text.bibtex)):
+        if target:
+            target.write_text(content, "utf-8")
     notes = dict.fromkeys(note for panel in scene.panels if panel.picture for note in panel.picture.notes)
     warnings = [*file.warnings, *(text.warnings if text_file or bibtex_file else ())]
     print_notes([*notes, *warnings, f"Wrote the map of {graph.title} to {output}."])

@@ -1,5 +1,6 @@
 """What a map can be coloured by, for the app, the command line and Python alike."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from embedlab.errors import unknown
@@ -9,16 +10,23 @@ from embedlab.figures.maps.sizes import MEASURES
 from embedlab.graph import Graph
 from embedlab.io.options import NONE
 from embedlab.labels import Labels
+from embedlab.params import Value
 from embedlab.progress import SILENT, Progress
-from embedlab.runs.results.groups.grouping import KMEANS, LOUVAIN, grouping_of
+from embedlab.runs.results.groups.choices import chosen_grouping, chosen_resolution, with_chosen_names
+from embedlab.runs.results.groups.grouping import KMEANS, LOUVAIN, Grouping
 from embedlab.runs.run import Run
 
 COLUMN, LEARNED = "column ", "learned "
 _SYNONYMS = {LOUVAIN: "community", KMEANS: "cluster", "class": "label"}
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GroupColouring(Colouring):
+    grouping: Grouping
+
+
 def colour_titles(run: Run) -> dict[str, str]:
-    """The title of each kind of `ColourChoice`; the default first."""
+    """The title of each kind of colouring; the default first."""
     graph = run.graph
     columns = [name for name in graph.nodes if name not in (graph.label, graph.name_column)]
     return {
@@ -45,40 +53,41 @@ def colour_kind(run: Run, name: str | None) -> str:
     return known[name.lower()]
 
 
-@dataclass(frozen=True)
-class ColourChoice:
-    kind: str
-    """A key of `colour_titles`, or "none"."""
-    clusters: int | None = None
-    resolution: float = 1.0
+def needs_vectors(kind: str) -> bool:
+    return kind == "cluster" or kind.startswith(LEARNED)
 
-    @property
-    def needs_vectors(self) -> bool:
-        return self.kind == "cluster" or self.kind.startswith(LEARNED)
 
-    def colouring(self, run: Run, progress: Progress = SILENT) -> Colouring:
-        graph, kind = run.graph, self.kind
-        if kind in ("community", "cluster"):
-            return self._of_groups(run, progress)
-        if kind in MEASURES:
-            measure = Sizing.of_measure(graph, kind)
-            return Colouring.of_values(measure.title, measure.values.astype(float))
-        if kind.startswith(LEARNED):
-            return _learned_colouring(run, kind.removeprefix(LEARNED), progress)
-        if kind.startswith(COLUMN):
-            return Colouring.of_column(kind.removeprefix(COLUMN), graph.nodes[kind.removeprefix(COLUMN)])
-        return label_colouring(graph) if kind == "label" else Colouring.plain(graph.n_nodes)
+def colouring_of(run: Run, kind: str, choices: Mapping[str, Value], progress: Progress = SILENT) -> Colouring:
+    """`kind` is a key of `colour_titles`, or "none". `choices` are those that `group_choices` picks."""
+    graph = run.graph
+    if kind == "community":
+        source = Source(LOUVAIN, {"resolution": chosen_resolution(choices)})
+        return _of_groups(chosen_grouping(run, LOUVAIN, choices, progress), source)
+    if kind == "cluster":
+        clusters = chosen_grouping(run, KMEANS, choices, progress)
+        return _of_groups(clusters, Source(KMEANS, {"k": len(clusters.groups.classes)}, run))
+    if kind in MEASURES:
+        measure = Sizing.of_measure(graph, kind)
+        return Colouring.of_values(measure.title, measure.values.astype(float))
+    if kind.startswith(LEARNED):
+        name, source = kind.removeprefix(LEARNED), Source(run.method.name, {}, run)
+        values = run.embedding(progress).named("colour")[name]
+        if values.dtype.kind == "f":
+            return replace(Colouring.of_values(name, values), source=source)
+        return _of_groups(with_chosen_names(Grouping(graph, name, Labels.numbered(values)), choices), source)
+    if kind == NONE:
+        return Colouring.plain(graph.n_nodes)
+    column = str(graph.label) if kind == "label" else kind.removeprefix(COLUMN)
+    plain = label_colouring(graph) if kind == "label" else Colouring.of_column(column, graph.nodes[column])
+    if not plain.classes:
+        return plain
+    classes = Grouping(graph, column, Labels.from_column(graph.nodes[column]), column)
+    return _of_groups(with_chosen_names(classes, choices))
 
-    def _of_groups(self, run: Run, progress: Progress) -> Colouring:
-        by = LOUVAIN if self.kind == "community" else KMEANS
-        found = grouping_of(
-            run.graph, by, run, resolution=self.resolution, clusters=self.clusters, progress=progress
-        )
-        if by == LOUVAIN:
-            source = Source(by, {"resolution": self.resolution})
-        else:
-            source = Source(by, {"k": len(found.groups.classes)}, run)
-        return replace(Colouring.of_labels(found.title, found.labels), source=source)
+
+def _of_groups(grouping: Grouping, source: Source | None = None) -> GroupColouring:
+    named = Colouring.of_labels(grouping.title, grouping.labels)
+    return GroupColouring(named.title, named.groups, named.captions, source=source, grouping=grouping)
 
 
 def label_colouring(graph: Graph) -> Colouring:
@@ -87,12 +96,3 @@ def label_colouring(graph: Graph) -> Colouring:
     if graph.labels:
         return Colouring.of_labels(str(graph.label), graph.labels)
     return Colouring.plain(graph.n_nodes)
-
-
-def _learned_colouring(run: Run, name: str, progress: Progress) -> Colouring:
-    values = run.embedding(progress).named("colour")[name]
-    if values.dtype.kind == "f":
-        colouring = Colouring.of_values(name, values)
-    else:
-        colouring = Colouring.of_labels(name, Labels.numbered(values))
-    return replace(colouring, source=Source(run.method.name, {}, run))

@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 
 from embedlab.embedding import Embedding
 from embedlab.errors import EmbedlabError, unknown
-from embedlab.figures.colour_choices import ColourChoice, colour_kind
+from embedlab.figures.colour_choices import colour_kind, colouring_of
 from embedlab.figures.map_files import interactive_figure, kind_of, map_file
 from embedlab.figures.maps import Panel, Scene, Sizing
 from embedlab.figures.paper.settings import Paper
@@ -24,6 +24,7 @@ from embedlab.params import Param
 from embedlab.progress import SILENT, Progress
 from embedlab.projection import PROJECTIONS
 from embedlab.runs.given import given_run
+from embedlab.runs.results.communities import CLUSTERS, RESOLUTION
 from embedlab.runs.results.maps import layout_of, pictures_of
 from embedlab.runs.run import Run
 
@@ -49,7 +50,9 @@ class MapOptions:
     def scene(self, runs: Sequence[Run], progress: Progress = SILENT) -> Scene:
         """A panel for each run. Every option is checked before anything is computed."""
         graph = runs[0].graph
-        choice = ColourChoice(colour_kind(runs[0], self.colour), self.clusters, self.resolution)
+        kind = colour_kind(runs[0], self.colour)
+        given = ((CLUSTERS, self.clusters), (RESOLUTION, self.resolution))
+        choices = {declared.name: declared.parse(value) for declared, value in given if value is not None}
         sizing = None if self.size.lower() == NONE else Sizing.of(graph, self.size)
         max_names = None if self.names is None else int(NAMES.parse(self.names))
         pinned = tuple(named_rows(graph, self.pin).tolist())
@@ -60,7 +63,7 @@ class MapOptions:
         else:
             projection = PROJECTIONS[self.projection].of(self.projection_settings)
             panels = [Panel.of(each) for each in pictures_of(runs, projection, progress.part(0, 0.8))]
-        colouring = choice.colouring(runs[0], progress.part(0.8, 1))
+        colouring = colouring_of(runs[0], kind, choices, progress.part(0.8, 1))
         scene = Scene(graph, panels, colouring, sizing=sizing, pinned=pinned, max_names=max_names)
         return replace(scene, region_names=self.group_names, edges=self.edges)
 
@@ -137,16 +140,16 @@ def plot(
     """
     if None not in (colour, color) and colour != color:
         raise EmbedlabError("colour and color are one option. Give only one of them.")
-    paper, path = Paper(title=title, width=width, legend=legend), output and Path(output).expanduser()
-    kind = path and kind_of(path)
+    paper = Paper(title=title, width=width, legend=legend)
+    kind = None if output is None else kind_of(Path(output))
     pins = [pin] if isinstance(pin, str | int) else pin
     options = MapOptions(
         colour or color, size, names, pins, group_names, edges, projection, clusters, resolution, settings
     )
     scene = options.scene([given_run(embedding, _graph_of(embedding, graph))])
-    if path and kind:
+    if output and kind:
         file = map_file(scene, paper, kind)
-        path.write_bytes(file.data)
+        Path(output).expanduser().write_bytes(file.data)
         for sentence in file.warnings:
             warnings.warn(sentence, stacklevel=2)
     figure = interactive_figure(scene, paper)

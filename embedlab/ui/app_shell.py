@@ -7,6 +7,7 @@ from embedlab.errors import EXPECTED, format_error
 from embedlab.runs.run import Run
 from embedlab.ui.server.assets import STATIC
 from embedlab.ui.state import address, session
+from embedlab.ui.widgets.figure_export import figure_dialog
 from embedlab.ui.widgets.graph_switcher import graph_switcher
 from embedlab.ui.widgets.job_status import job_status
 from embedlab.ui.widgets.jobs import job_outcome
@@ -58,6 +59,7 @@ def show() -> None:
             notice(problem)
     try:
         chosen.run()
+        figure_dialog()
     except EXPECTED as error:
         notice(format_error(error))
     finally:

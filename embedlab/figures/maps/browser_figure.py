@@ -15,9 +15,7 @@ from embedlab.figures.maps.packing import Packed, packed_texts
 from embedlab.figures.maps.plotly_figure import (
     MAX_SPOKES,
     layer_trace,
-    legends,
     max_points,
-    side_entries,
     trace_type,
 )
 from embedlab.figures.maps.scene import MAX_ALL_NAMED, MAX_NAME_LENGTH, USUAL_NAMES, Scene
@@ -50,7 +48,6 @@ def browser_figure(scene: Scene, dragmode: str | bool = "lasso") -> Figure:
             for each in scene.layers
         ],
         "sides": [{"name": each.name, "colour": each.colour, "shape": each.shape} for each in scene.sides],
-        "sideEntries": side_entries(scene),
         "scale": colouring.scale and {"colours": _COLOURS, "ticks": list(colouring.scale.ticks.items())},
         "sizes": scene.sizing and {"title": f"Size: {scene.sizing.title}", "samples": scene.size_key},
         "arrays": _arrays(scene),
@@ -70,7 +67,8 @@ def browser_figure(scene: Scene, dragmode: str | bool = "lasso") -> Figure:
         "maxPoints": max_points(scene),
         "maxSpokes": MAX_SPOKES,
     }
-    return figure([], **legends(scene), dragmode=dragmode) | {"map": description}
+    colours = {"colorscale": SCALE, "cmin": 0, "cmax": 1, "showscale": False}
+    return figure([], coloraxis=colours, dragmode=dragmode) | {"map": description}
 
 
 def _arrays(scene: Scene) -> dict[str, Packed | None]:
@@ -133,6 +131,7 @@ def _naming(scene: Scene) -> dict[str, Any]:
         "regionFont": names.REGION_FONT,
         "maxTries": names.MAX_TRIES,
         "topHubs": names.TOP_HUBS,
+        "maxRegionCover": names.MAX_REGION_COVER,
         "gap": names.GAP,
         "spacing": names.SPACING,
         "beside": names.BESIDE,

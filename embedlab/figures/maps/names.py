@@ -16,6 +16,8 @@ NODE_FONT, REGION_FONT = 12, 15
 MAX_TRIES = 1500
 TOP_HUBS = 3
 """So many are named even where their names cover other nodes."""
+MAX_REGION_COVER = 0.055
+"""The share of a crowded panel that regions' names may cover. The smallest groups go without."""
 GAP = 2
 SPACING = 56
 """In a crowd, the least distance between named hubs, which would otherwise all be in its densest part."""
@@ -68,7 +70,8 @@ def place_names(
     in_view = scene.visible & box.contains(points)
     # Rectangles, as centres and half sizes. A name should not cover a node either or, in a crowd, a hub.
     obstacles = scene.priority[in_view[scene.priority]]
-    obstacles = obstacles if len(obstacles) <= MAX_ALL_NAMED else obstacles[:USUAL_NAMES]
+    is_crowded = len(obstacles) > MAX_ALL_NAMED
+    obstacles = obstacles[:USUAL_NAMES] if is_crowded else obstacles
     radii = pixel * scene.diameters / 2
     markers = np.column_stack([(points[obstacles] - corner) * zoom, radii[obstacles], radii[obstacles]])
     texts, names = np.empty((0, 4)) if taken is None else taken, []
@@ -91,7 +94,10 @@ def place_names(
     for row in scene.always_named:
         if in_view[row]:
             place(scene.graph.names[row], points[row], row, None, insist=True)
+    first_region = len(texts)
     for region in scene.regions(panel):
+        if is_crowded and 4 * texts[first_region:, 2:].prod(axis=1).sum() > MAX_REGION_COVER * size.prod():
+            break
         at = np.array([region.x, region.y])
         if region.group.name not in scene.view.hidden and box.contains(at):
             place(scene.colouring.describe(region.group.name), at, None, region.group, insist=True)

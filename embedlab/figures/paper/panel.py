@@ -20,7 +20,7 @@ HUBS_OVER_DENSITY = 150
 DENSITY_CELL = 0.6
 MIN_OPACITY = 0.14
 """Fainter markers vanish in print."""
-COLOUR_MAP = LinearSegmentedColormap.from_list("scale", [(stop, colour) for stop, colour in SCALE])  # type: ignore[misc]
+COLOUR_MAP = LinearSegmentedColormap.from_list("scale", [tuple(stop) for stop in SCALE])  # type: ignore[arg-type]
 EDGE_COLOUR = "#6b7480"
 
 

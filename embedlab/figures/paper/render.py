@@ -39,7 +39,7 @@ class Rendered:
 
 
 def render(scene: Scene, paper: Paper, kind: str, dpi: int = DPI) -> Rendered:
-    """`kind` is "pdf", "svg" or "png", and `dpi` is that of bitmaps. The user's matplotlib style has no effect."""
+    """`kind` is "pdf", "svg" or "png". The user's own matplotlib style has no effect."""
     with _drawing, matplotlib.style.context(["default", _STYLE]):
         sheet = Sheet(paper.width * POINTS_PER_MM)
         height, warnings = draw_figure(sheet, scene, paper)

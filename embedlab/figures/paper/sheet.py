@@ -84,7 +84,11 @@ class Sheet:
         if halo and text:
             left = x - _ALIGNMENTS[align] * self.measure(text, style)
             self._halo(text, properties, left, baseline)
-        options = {"color": style.colour, "horizontalalignment": align, "fontproperties": properties}
+        options: dict[str, Any] = {
+            "color": style.colour,
+            "horizontalalignment": align,
+            "fontproperties": properties,
+        }
         self._add(SearchableText(x, baseline, text, transform=self._transform, zorder=3, **options))
 
     def _halo(self, text: str, font: FontProperties, left: float, baseline: float) -> None:
@@ -94,7 +98,12 @@ class Sheet:
         coarse = Path(
             vertices.round(1), np.where(np.isin(codes, (Path.CURVE3, Path.CURVE4)), Path.LINETO, codes)
         )
-        style = {"color": "white", "linewidth": HALO_WIDTH, "joinstyle": "round", "snap": False}
+        style: dict[str, Any] = {
+            "color": "white",
+            "linewidth": HALO_WIDTH,
+            "joinstyle": "round",
+            "snap": False,
+        }
         self._add(PathPatch(coarse, transform=self._transform, zorder=2, **style))
 
     def paragraph(self, text: str, x: float, top: float, style: Style, width: float) -> float:
@@ -143,7 +152,7 @@ class Sheet:
     def lines(
         self, lines: Any, colour: Any, width: float, clip: Box | None = None, rasterised: bool = False
     ) -> None:
-        style = {"colors": colour, "linewidths": width, "rasterized": rasterised, "zorder": 1}
+        style: dict[str, Any] = {"colors": colour, "linewidths": width, "rasterized": rasterised, "zorder": 1}
         self._add(LineCollection(lines, transform=self._transform, **style), clip)
 
     def boxes(self, boxes: Sequence[Box], colours: Any) -> None:

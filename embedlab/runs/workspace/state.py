@@ -23,7 +23,7 @@ FIRST_DATASET, FIRST_METHOD = "karate", "node2vec"
 DEFAULT_COMPARED = ("deepwalk", "spectral")
 MAX_TRIED = 30
 MAX_EDITS = 100
-PER_GRAPH_CHOICES = ("colour", "clusters", "size", "pinned", "task", "prediction")
+PER_GRAPH_CHOICES = ("colour", "clusters", "size", "pinned", "figure.title", "task", "prediction")
 
 
 def chosen_settings(choices: Mapping[str, Value], kind: type[SettingsT]) -> SettingsT:

@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 import streamlit as st
 
+from embedlab.figures.colour_choices import label_colouring
 from embedlab.figures.colours import Colouring
 from embedlab.figures.lessons.drawing import graph_figure, lightened
 from embedlab.figures.maps import Highlight, Panel, Scene
@@ -18,7 +19,6 @@ from embedlab.params import Settings, Value
 from embedlab.projection.layout import without_overlaps
 from embedlab.runs.results.maps import layout_of
 from embedlab.runs.workspace.graph_origin import Origin
-from embedlab.ui.widgets.colours import label_colouring
 from embedlab.ui.widgets.plot import plot
 from embedlab.ui.widgets.scene import scene_figure
 

@@ -25,7 +25,6 @@ MAP_SCRIPTS = (
     "overlay",
     "legend",
     "pointer",
-    "still",
     "map",
 )
 VISITOR_COOKIE = "embedlab"

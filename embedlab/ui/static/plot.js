@@ -6,7 +6,7 @@ export default async function (component) {
   const frame = parentElement.querySelector(".plot-frame");
   const plot = frame.querySelector(".plot");
   frame.style.height = data.height;
-  frame.latest = { data, report: (how, values) => reportPick(component, how, values) };
+  frame.latest = { data, component, report: (how, values) => reportPick(component, how, values) };
   if (!window.Plotly) await new Promise((done) => document.querySelector(`[src="${data.library}"]`).addEventListener("load", done));
   const textColour = getComputedStyle(frame).getPropertyValue("--st-text-color");
   if (frame.latest.data !== data || (frame.drawn === data.figure && frame.textColour === textColour)) return;

@@ -1,9 +1,10 @@
-// Saving a figure as PNG, SVG or HTML.
+// Saving a chart as PNG, SVG or HTML. A map is drawn for paper by the server, which is told what is in view.
 
-// Saved figures are for paper: dark on white, as zoomed on screen, and in SVG with no bitmap but a map's density.
+// Saved figures are for paper: dark on white, as zoomed on screen, and in SVG with no bitmap.
 async function save(frame, plot, format) {
-  const { data } = frame.latest;
-  const { figure, size } = frame.map ? stillMap(frame.map) : stillFigure(plot, JSON.parse(data.figure));
+  const { data, component } = frame.latest;
+  if (frame.map) return component.setTriggerValue("exported", { zoom: zoomOf(frame.map), hidden: [...frame.map.hidden] });
+  const { figure, size } = stillFigure(plot, JSON.parse(data.figure));
   withTextColour(figure, "#1f2630").layout.paper_bgcolor = "#fff";
   if (format === "png") return Plotly.downloadImage(figure, { format, filename: data.name, scale: 3, ...size });
 

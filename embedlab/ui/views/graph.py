@@ -8,6 +8,7 @@ import streamlit as st
 
 from embedlab.datasets import datasets
 from embedlab.errors import EmbedlabError
+from embedlab.figures.colour_choices import label_colouring
 from embedlab.figures.distributions import class_size_figure, degree_figure
 from embedlab.figures.maps import Highlight, Panel
 from embedlab.graph import Graph
@@ -26,7 +27,6 @@ from embedlab.ui.views.adjustments import adjustments
 from embedlab.ui.views.edit_history import edit_list, undo_buttons
 from embedlab.ui.views.file_preview import change_reading_button
 from embedlab.ui.views.saved_work import saved_work
-from embedlab.ui.widgets.colours import label_colouring
 from embedlab.ui.widgets.controls import Store, tabs
 from embedlab.ui.widgets.downloads import table_downloads, workspace_download
 from embedlab.ui.widgets.jobs import partial_result

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 import numpy as np
 import streamlit as st
 
+from embedlab.figures.colour_choices import label_colouring
 from embedlab.figures.curves import reliability_figure
 from embedlab.figures.maps import Highlight
 from embedlab.graph import Graph
@@ -17,7 +18,6 @@ from embedlab.tasks.classify import Classify
 from embedlab.tasks.link_ranking import LinkRanking
 from embedlab.text import pluralise
 from embedlab.ui.state import session
-from embedlab.ui.widgets.colours import label_colouring
 from embedlab.ui.widgets.controls import bind_choice
 from embedlab.ui.widgets.downloads import table_downloads
 from embedlab.ui.widgets.jobs import final_result

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from embedlab.figures.colour_choices import label_colouring
 from embedlab.figures.curves import curves_figure
 from embedlab.figures.maps import Highlight
 from embedlab.figures.scores import ablation_figure
@@ -13,7 +14,6 @@ from embedlab.runs.study.datasets import EDITIONS, Edition
 from embedlab.runs.study.experiments import ExperimentResult
 from embedlab.ui.state.session import STUDY
 from embedlab.ui.views.tasks.classify import confusion_matrices
-from embedlab.ui.widgets.colours import label_colouring
 from embedlab.ui.widgets.controls import switch
 from embedlab.ui.widgets.downloads import result_table
 from embedlab.ui.widgets.jobs import asked_for, partial_result, waiting_space

@@ -21,7 +21,8 @@ from embedlab.runs.results.node_export import node_results
 from embedlab.runs.workspace import file_format
 from embedlab.runs.workspace.snippets import command_for, python_for
 from embedlab.ui.state import session
-from embedlab.ui.widgets.text import small_print, table
+from embedlab.ui.widgets.scene import request_export
+from embedlab.ui.widgets.text import table
 
 TABLE_BUTTONS = {kind: TABLE_FORMATS[kind] for kind in ("csv", "xlsx")}
 
@@ -50,6 +51,8 @@ def run_downloads(picture: Picture | None) -> None:
     with_names = partial(projector_files, metadata=graph.nodes)
     vector_formats = VECTOR_FORMATS | {"projector": replace(VECTOR_FORMATS["projector"], encode=with_names)}
     with menu, st.container(width=560, gap="xsmall"):
+        with _row("The map, with a methods paragraph and references"):
+            st.button("Figure for a paper", icon=":material/image:", type="primary", on_click=_open_figure)
         with _row("Vectors"):
             _buttons(vector_formats, f"{stem}-vectors", lambda: (frame(),))
         with _row("Edges, with weights, types and times"):
@@ -64,12 +67,16 @@ def run_downloads(picture: Picture | None) -> None:
             if run.method.inductive():
                 name = stem + trained_model.EXTENSION
                 download_button("Trained model", name, lambda: trained_model.Model.of(run).to_bytes())
-        small_print(["To save the picture, point at it: PNG, SVG and HTML appear at its top right."])
         if not run.method.precomputed:
             st.markdown("**Make these vectors again**")
             st.code(python_for(run, origin), wrap_lines=True)
             if command := command_for(run, origin):
                 st.code(command, "bash", wrap_lines=True)
+
+
+def _open_figure() -> None:
+    st.session_state["export"] = False
+    request_export()
 
 
 def workspace_download(kind: Literal["secondary", "tertiary"] = "secondary") -> None:

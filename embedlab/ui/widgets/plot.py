@@ -7,6 +7,8 @@ import streamlit as st
 from embedlab.figures.style import Figure, to_json
 from embedlab.ui.server.assets import LIBRARY, PLOT_SCRIPT, read_static
 
+EXPORT_REQUEST = "request to export the map"
+"""The session's key for it. It holds the map's zoom and hidden groups, if the browser has sent them."""
 _HTML = read_static("plot.html")
 # Every rerun sends this with every figure, so it only names the script.
 _SCRIPT = f'export default (await import(new URL("{PLOT_SCRIPT}", location))).default;'
@@ -30,6 +32,10 @@ def plot(
         if on_pick and (event := st.session_state[name].get("picked")):
             on_pick(event["how"], event["values"])
 
+    def exported() -> None:
+        if view := st.session_state[name].get("exported"):
+            st.session_state[EXPORT_REQUEST] = view
+
     data = {
         "figure": to_json(figure),
         "height": height or f"{figure['layout']['height']}px",
@@ -38,5 +44,5 @@ def plot(
         "library": LIBRARY,
     }
     component = st.components.v2.component("plot", html=_HTML, js=_SCRIPT, isolate_styles=False)
-    event = component(data=data, key=name, on_picked_change=picked).get("picked")
+    event = component(data=data, key=name, on_picked_change=picked, on_exported_change=exported).get("picked")
     return event["values"] if event else []

@@ -11,9 +11,9 @@ from embedlab.figures.maps.browser_figure import browser_figure
 from embedlab.figures.style import Figure
 from embedlab.ui.server.shared_arrays import shared
 from embedlab.ui.state import session
-from embedlab.ui.widgets.plot import plot
+from embedlab.ui.widgets.plot import EXPORT_REQUEST, plot
 
-_SHOWN, _HELD = "scene on screen", "arrays of the map"
+_SHOWN, _DRAWN, _HELD = "scene on screen", "scene drawn last", "arrays of the map"
 
 
 def shown_scene() -> Scene | None:
@@ -38,8 +38,24 @@ def scene_figure(scene: Scene, dragmode: str | bool) -> Figure:
     """What `plot` draws `scene` from. A page has one scene, whose arrays are served until the next."""
     held: list[np.ndarray] = []
     figure = shared(browser_figure(scene, dragmode), held)
-    st.session_state[_HELD] = held
+    st.session_state[_DRAWN], st.session_state[_HELD] = scene, held
     return figure
+
+
+def request_export() -> None:
+    st.session_state[EXPORT_REQUEST] = {}
+
+
+def requested_scene() -> Scene | None:
+    """The page's map as the browser shows it, if the user has just asked to export it."""
+    view, scene = st.session_state.pop(EXPORT_REQUEST, None), st.session_state.get(_DRAWN)
+    if view is None or scene is None:
+        return None
+    return replace(scene, view=View(_boxes(view["zoom"]), frozenset(view["hidden"]))) if view else scene
+
+
+def _boxes(values: list[Any]) -> dict[int, Box]:
+    return {int(values[at]): Box(*values[at + 1 : at + 5]) for at in range(0, len(values), 5)}
 
 
 def _carried_over(before: Scene | None, scene: Scene) -> View:
@@ -66,8 +82,7 @@ def _picked(how: str, values: list[Any]) -> None:
             else:
                 here.pick([] if np.array_equal(rows, here.highlight.rows) else rows)
         case "zoom":
-            zoomed = {int(values[at]): Box(*values[at + 1 : at + 5]) for at in range(0, len(values), 5)}
-            st.session_state[_SHOWN] = replace(scene, view=replace(scene.view, zoomed=zoomed))
+            st.session_state[_SHOWN] = replace(scene, view=replace(scene.view, zoomed=_boxes(values)))
         case "hide":
             hidden = frozenset(
                 each.name for place, each in enumerate(scene.colouring.groups) if place in values

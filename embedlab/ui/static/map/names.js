@@ -24,7 +24,7 @@ function nameCount(map, panel, candidates) {
 }
 
 // Each name has its text, its place `at` on the map, its `centre` in pixels, and a `row` or a `group`.
-function placeNames(map, panel, font = map.layout.font.family) {
+function placeNames(map, panel) {
   const rules = map.spec.naming;
   const { width, height } = panel.rect;
   const [box, project] = [boxOf(map, panel), projectionOf(map, panel)];
@@ -40,9 +40,9 @@ function placeNames(map, panel, font = map.layout.font.family) {
   function place(name, insist, isPinned = false) {
     const isRegion = name.row === undefined;
     const text = shortName(name.text, rules.maxLength);
-    const size = isRegion ? rules.regionFont - (width < 420 ? 2 : 0) : rules.nodeFont;
+    const size = isRegion ? rules.regionFont - (width < 420 || panel.regions.length > 12 ? 2 : 0) : rules.nodeFont;
     const weight = isRegion || isPinned ? 700 : 400;
-    textRuler.font = `${weight} ${size}px ${font}`;
+    textRuler.font = `${weight} ${size}px ${map.layout.font.family}`;
     const [across, up] = [textRuler.measureText(text).width / 2, 0.6 * size];
     const [x, y] = project(...name.at);
     const reach = isRegion ? 0 : radiusOf(name.row) + rules.gap;
@@ -58,7 +58,12 @@ function placeNames(map, panel, font = map.layout.font.family) {
   const placeNode = (row, ...how) => place({ text: nameOf(map, row), at: pointOf(panel, row), row }, ...how);
 
   for (const row of rowsWithin(map, panel, box, rules.always)) placeNode(row, true, true);
-  for (const region of panel.regions) if (!map.hidden.has(map.spec.groups[region.group].name) && boxContains(box, ...region.at)) place(region, true);
+  const firstRegion = texts.length;
+  const covered = () => texts.slice(firstRegion).reduce((sum, [, , across, up]) => sum + 4 * across * up, 0) / (width * height);
+  for (const region of panel.regions) {
+    if (isCrowded && covered() > rules.maxRegionCover) break;
+    if (!map.hidden.has(map.spec.groups[region.group].name) && boxContains(box, ...region.at)) place(region, true);
+  }
 
   const candidates = map.selected ? inView.filter((row) => map.selected[row]) : inView;
   const spacing = candidates.length > rules.maxAllNamed && rules.maxNames === null ? rules.spacing : 0;

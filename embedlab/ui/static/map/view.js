@@ -2,6 +2,7 @@
 // a panel that changes its size shows more or less of the map at the same zoom.
 
 const PANEL_GAP = 8;
+const MARKER_ROOM = 10;
 
 // Gives each panel its rectangle, beneath its title.
 function arrangePanels(map) {
@@ -35,7 +36,9 @@ function viewOfBox([left, right, bottom, top], { width, height }) {
 }
 
 function viewOf(map, panel) {
-  return map.zoomed.get(panel.index) ?? viewOfBox(panel.bounds, panel.rect);
+  const { width, height } = panel.rect;
+  const inset = Math.min(MARKER_ROOM, width / 2, height / 2);
+  return map.zoomed.get(panel.index) ?? viewOfBox(panel.bounds, { width: width - inset, height: height - inset });
 }
 
 function boxOf(map, panel) {
@@ -98,9 +101,13 @@ function bringIntoView(map, row) {
   }
 }
 
+// The index and the box of each zoomed panel, in one list.
+function zoomOf(map) {
+  return map.panels.filter((panel) => map.zoomed.has(panel.index)).flatMap((panel) => [panel.index, ...boxOf(map, panel)]);
+}
+
 function reportZoom(map) {
-  const zoomed = map.panels.filter((panel) => map.zoomed.has(panel.index));
-  const values = zoomed.flatMap((panel) => [panel.index, ...boxOf(map, panel)]);
+  const values = zoomOf(map);
   if (map.spec.selects && String(values) !== map.reportedZoom) map.frame.latest.report("zoom", values);
   map.reportedZoom = String(values);
 }

@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 import streamlit as st
 
+from embedlab.figures.colour_choices import label_colouring
 from embedlab.figures.confusion import confusion_figure, confusion_grid, grouped_confusion
 from embedlab.figures.curves import curves_figure
 from embedlab.figures.maps import Highlight
@@ -17,7 +18,6 @@ from embedlab.tasks.support.confusion import Confusion
 from embedlab.text import pluralise
 from embedlab.ui.state import session
 from embedlab.ui.views.tasks.base import HEIGHT, TaskViews
-from embedlab.ui.widgets.colours import label_colouring
 from embedlab.ui.widgets.controls import switch
 from embedlab.ui.widgets.downloads import table_downloads
 from embedlab.ui.widgets.jobs import partial_result

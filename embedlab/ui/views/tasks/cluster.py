@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from embedlab.figures.colour_choices import label_colouring
 from embedlab.figures.colours import Colouring
 from embedlab.figures.maps import Highlight
 from embedlab.figures.sankey import sankey_figure
 from embedlab.labels import Labels
 from embedlab.runs.evaluation.scoreboard import Scoreboard
 from embedlab.ui.views.tasks.base import HEIGHT, TaskViews
-from embedlab.ui.widgets.colours import label_colouring
 from embedlab.ui.widgets.maps import show_run_map
 from embedlab.ui.widgets.plot import plot
 from embedlab.ui.widgets.text import small_print
