@@ -1,6 +1,7 @@
 """Weighted counts of common neighbours, as in Adamic-Adar and resource allocation."""
 
 import numpy as np
+from numba import uint64
 from scipy import sparse
 
 from embedlab.kernels.linalg.csr import Csr
@@ -10,32 +11,32 @@ from embedlab.kernels.runtime.threads import map_blocks
 
 def common_neighbour_sums(adjacency: sparse.csr_array, pairs: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For each pair of rows, the sum of `weights` over their common neighbours."""
-    pairs, weights, sums = (
-        np.ascontiguousarray(pairs, np.int32),
-        weights.astype(np.float64),
-        np.zeros(len(pairs)),
-    )
+    degrees, (first, second) = np.diff(adjacency.indptr), pairs.T.astype(np.int32)
+    swapped = degrees[first] < degrees[second]
+    ends = np.where(swapped, second, first), np.where(swapped, first, second)
+    # A hub's neighbours are marked once for all its pairs, so each pair is as cheap as its other end.
+    order, weights, sums = np.argsort(ends[0]), weights.astype(np.float64), np.zeros(len(pairs))
 
     def block(start: int, stop: int) -> None:
-        _add_common((adjacency.indptr, adjacency.indices), weights, pairs[start:stop], sums[start:stop])
+        csr, marks = (adjacency.indptr, adjacency.indices), np.full(adjacency.shape[1], -1, np.int32)
+        _add_common(csr, weights, ends, order[start:stop], marks, sums)
 
     map_blocks(block, len(pairs), 20_000)
     return sums
 
 
 @njit_noalloc
-def _add_common(csr: Csr, weights: np.ndarray, pairs: np.ndarray, sums: np.ndarray) -> None:
-    indptr, indices = csr
-    for pair in range(len(pairs)):
-        shorter, longer = pairs[pair, 0], pairs[pair, 1]
-        if indptr[shorter + 1] - indptr[shorter] > indptr[longer + 1] - indptr[longer]:
-            shorter, longer = longer, shorter
-        # Searching the longer list keeps a pair with a hub as cheap as its other end.
-        low, end = indptr[longer], indptr[longer + 1]
-        for neighbour in indices[indptr[shorter] : indptr[shorter + 1]]:
-            high = end
-            while low < high:
-                middle = (low + high) // 2
-                low, high = (middle + 1, high) if indices[middle] < neighbour else (low, middle)
-            if low < end and indices[low] == neighbour:
-                sums[pair] += weights[neighbour]
+def _add_common(
+    csr: Csr, weights: np.ndarray, ends: tuple, order: np.ndarray, marks: np.ndarray, sums: np.ndarray
+) -> None:
+    (indptr, indices), (longer, shorter), marked = csr, ends, -1
+    for pair in order:
+        if longer[pair] != marked:
+            marked = longer[pair]
+            for neighbour in indices[indptr[marked] : indptr[marked + 1]]:
+                marks[uint64(neighbour)] = marked
+        total = 0.0
+        for neighbour in indices[indptr[shorter[pair]] : indptr[shorter[pair] + 1]]:
+            weight = weights[uint64(neighbour)]
+            total += weight if marks[uint64(neighbour)] == marked else 0.0
+        sums[pair] = total
