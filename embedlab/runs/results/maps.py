@@ -124,7 +124,7 @@ def _cached_map(
 
 
 def _map_key(run: Run, projection: Projection) -> str:
-    return result_cache.key_of("map", run.key, projection.name, projection.values())
+    return result_cache.key_of("map", run.result_key, projection.name, projection.values())
 
 
 def _pca_map(vectors: np.ndarray, placed: np.ndarray) -> np.ndarray:
