@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
@@ -98,7 +99,8 @@ def click() -> Iterator[Row]:
 
 
 def huge() -> Iterator[Row]:
-    vectors, unused = embedding_of(HUGE, "fastrp").vectors, el.load_dataset("karate")
+    vectors = embedding_of(HUGE, "fastrp").vectors
+    unused = replace(el.load_dataset("karate"), title=HUGE)  # The script reads only the vectors.
     with tempfile.TemporaryDirectory() as earlier:
         archive = subprocess.check_output(["git", "archive", SAMPLING_COMMIT], cwd=HERE.parent)
         subprocess.run(["tar", "-x", "-C", earlier], input=archive, check=True)

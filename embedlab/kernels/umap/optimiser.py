@@ -18,8 +18,8 @@ from embedlab.progress import Progress
 
 STAGE = "Laying out UMAP"
 EPOCHS, SMALL_EPOCHS, MAX_SMALL = 200, 400, 10_000
-SPREAD_EXPONENT = 0.2
-"""The first spread is this power of the number of points."""
+SPREAD_EXPONENT, MAX_SPREAD = 0.2, 9
+"""The first spread is this power of the number of points, up to a limit: clusters grow no further."""
 LEARNING_RATE = 32
 """Times the first spread, over the epochs. Longer steps scatter a small map's clusters into dots."""
 BETA1, BETA2, EPSILON = np.array([0.8, 0.99, 1e-6], np.float32)
@@ -48,7 +48,7 @@ def optimise_layout(
     epochs = SMALL_EPOCHS if size <= MAX_SMALL else EPOCHS
     edges = graph.indptr.astype(np.int64), graph.indices.astype(np.int32, copy=False), graph.data
     forces, windows = force_tables(min_dist), random.integers(POOL - NEGATIVES, size=size)
-    spread = size**SPREAD_EXPONENT
+    spread = min(size**SPREAD_EXPONENT, MAX_SPREAD)
     points, moved = (spread * start).astype(np.float32), np.empty((size, 2), np.float32)
     moments = np.zeros((size, 4), np.float32)
     for epoch in range(epochs):
