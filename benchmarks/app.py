@@ -27,7 +27,9 @@ SETTLED_SECONDS = 4
 def visit(browser: Browser, home: str, *graph: str, **environment: str) -> Iterator[tuple[Visitor, float]]:
     """A visitor at a new server, and the moment at which its command was given."""
     visitor, started = Visitor(browser), time.perf_counter()
-    with serving([*APP, *graph], env=os.environ | {"EMBEDLAB_HOME": home} | environment) as address:
+    with serving(
+        [*APP, *graph], env=os.environ | {"EMBEDLAB_HOME": home, "EMBEDLAB_DATA": home} | environment
+    ) as address:
         visitor.page.goto(address, wait_until="commit")
         yield visitor, started
     visitor.context.close()
@@ -66,7 +68,7 @@ def first_start(browser: Browser, home: str) -> Iterator[Row]:
         visitor.sees("node2vec")
         yield "First picture after the command, with no kernel compiled", time.perf_counter() - started
         visitor.sees("node2vec · UMAP")
-        yield "UMAP in its place, once it is compiled", time.perf_counter() - started
+        yield "The first UMAP after that command", time.perf_counter() - started
 
 
 def knobs(browser: Browser, home: str) -> Iterator[Row]:

@@ -47,7 +47,7 @@ def main() -> None:
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as home,
-        serving(APP, env=os.environ | {"EMBEDLAB_HOME": home}) as address,
+        serving(APP, env=os.environ | {"EMBEDLAB_HOME": home, "EMBEDLAB_DATA": home}) as address,
         ThreadPoolExecutor(options.visitors + 1) as pool,
     ):
         students = [Student(SocketVisitor(address), number) for number in range(options.visitors)]

@@ -23,6 +23,7 @@ from benchmarks.harness import HERE, Contender, print_rows
 from embedlab.datasets.generators import Planted
 from embedlab.embedding import Embedding
 from embedlab.kernels.linalg.knn import largest_products
+from embedlab.methods.walk.node2vec import Node2Vec
 from embedlab.progress import SILENT
 from embedlab.projection import Umap
 from embedlab.projection.neighbour_preservation import neighbour_preservation, sample_of
@@ -98,6 +99,28 @@ def click() -> Iterator[Row]:
     yield ratio("facebook-pages: seconds from the click to the map, against training", waited, training, 1.5)
 
 
+def knob() -> Iterator[Row]:
+    """The first step says which knob is in use. Each further one comes after a pause."""
+    embedding_of("karate", "node2vec")  # So that loading the kernels is not timed as training.
+    stops, label = (2, 4, 10), Node2Vec.params()["q"].label
+    cora = el.load_dataset("cora")
+    training = statistics.median(el.embed(cora, "node2vec", q=q, cache=False).seconds for q in stops)
+    with (
+        sync_playwright() as playwright,
+        tempfile.TemporaryDirectory() as home,
+        app.visit(launch(playwright), home, "cora") as (visitor, _),
+    ):
+        waits = []
+        for q in stops:
+            visitor.settle()
+            time.sleep(app.SETTLED_SECONDS)
+            waits.append(app.redraw_seconds(visitor, partial(visitor.nudge, label), f"· UMAP q={q}"))
+    yield row("cora: seconds for a knob's first step, against training", waits[0], training, "", "", None)
+    yield ratio(
+        "cora: seconds for its next steps, against training", statistics.mean(waits[1:]), training, 0.5
+    )
+
+
 def huge() -> Iterator[Row]:
     vectors = embedding_of(HUGE, "fastrp").vectors
     unused = replace(el.load_dataset("karate"), title=HUGE)  # The script reads only the vectors.
@@ -159,7 +182,7 @@ def umap_learn() -> Iterator[Row]:
         )
 
 
-PARTS = {part.__name__: part for part in (uncompiled, click, huge, recall, umap_learn)}
+PARTS = {part.__name__: part for part in (uncompiled, click, knob, huge, recall, umap_learn)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

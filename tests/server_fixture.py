@@ -20,7 +20,7 @@ from streamlit.web.cli import main
 main(prog_name="streamlit")
 """
 STREAMLIT_RUN = [sys.executable, "-c", OFFLINE_STREAMLIT, "run"]
-# The first UMAP on a machine is compiled first.
+# On a fresh machine, a first step may have many kernels to compile.
 PATIENCE_SECONDS = int(os.environ.get("PATIENCE_SECONDS", 240))
 
 
