@@ -1,0 +1,42 @@
+"""Predicted classes, links and similar nodes, each with its evidence and a held-out score."""
+
+from collections.abc import Iterable
+
+from embedlab.progress import SILENT, Progress
+from embedlab.runs.evaluation.prediction.alike import predict_alike
+from embedlab.runs.evaluation.prediction.labels import predict_labels
+from embedlab.runs.evaluation.prediction.links import TOP, predict_links
+from embedlab.runs.evaluation.prediction.result import Prediction
+from embedlab.runs.run import Run
+from embedlab.tasks.base import Task
+from embedlab.tasks.classify import Classify
+from embedlab.tasks.link_ranking import LinkRanking
+from embedlab.tasks.node_ranking import NodeRanking
+
+__all__ = [
+    "PREDICTION_TASKS",
+    "TOP",
+    "Prediction",
+    "predict_alike",
+    "predict_for_task",
+    "predict_labels",
+    "predict_links",
+]
+
+PREDICTION_TASKS: dict[str, type[Task]] = {"classify": Classify, "link": LinkRanking, "alike": NodeRanking}
+
+
+def predict_for_task(
+    run: Run,
+    task: Task,
+    known: str | Iterable[object] = (),
+    node: object = None,
+    top: int = TOP,
+    progress: Progress = SILENT,
+) -> Prediction:
+    """The prediction that one of `PREDICTION_TASKS` stands for."""
+    if isinstance(task, Classify):
+        return predict_labels(run, task, progress)
+    if isinstance(task, LinkRanking):
+        return predict_links(run, task, node, top, progress)
+    return predict_alike(run, known, task, progress)
