@@ -14,13 +14,13 @@ from embedlab.ui.widgets.method_picker import run_picker
 from embedlab.ui.widgets.node_panel import node_search, side_panel
 from embedlab.ui.widgets.selection_tools import selection_menu
 
-HEIGHT = "max(380px, 100vh - 212px)"
+HEIGHT = "max(380px, min(100vh - 212px, 160vw))"
 
 start_picture()
 with st.sidebar:
     run = run_picker()
 
-toolbar = st.container(horizontal=True, vertical_alignment="bottom")
+toolbar = st.container(key="toolbar", horizontal=True, vertical_alignment="bottom", gap="xsmall")
 with toolbar:
     colouring = colour_picker(run)
     map_options(run.graph)

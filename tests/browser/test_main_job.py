@@ -65,8 +65,8 @@ def test_recolouring_keeps_the_zoom_and_hover_and_click_reach_the_linked_panel(a
     visitor = arrive()
     visitor.click_on("map", 16)
     visitor.reads("Graph neighbours")
-    visitor.reads("2 neighbours")
-    ring, (x, y) = visitor.page.locator(".linked-rings i"), visitor.positions("map", "x2")[16]
+    assert "2 neighbours" in visitor.page.locator(".heading").inner_text()
+    ring, (x, y) = visitor.page.locator(".map-over .pointed .ring").last, visitor.positions("map", "x2")[16]
     visitor.page.mouse.move(*visitor.positions("map")[16], steps=3)
     box = ring.bounding_box()
     assert (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) == pytest.approx((x, y), abs=2)

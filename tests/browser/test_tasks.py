@@ -52,6 +52,10 @@ def test_the_race_recommends_with_a_nested_estimate(arrive):
     visitor.nudge(BUDGET.label, "Home")
     visitor.press("Find the best in 10 s")
     visitor.sees("nested estimate")
+    visitor.settle()
+    table = visitor.page.get_by_test_id("stDataFrame")
+    assert table.locator("th").all_text_contents()[:2] == ["Method", "Micro-F1"]
+    assert "None" not in table.locator("td").all_text_contents()
 
 
 def test_predictions_come_with_their_held_out_scores(arrive):

@@ -45,7 +45,7 @@ def map_figure(scene: Scene, width: int = 1000, height: int = 640) -> Figure:
     """
     rows, columns = scene.shape
     domains = grid(len(scene.panels), columns, gap=0.012, headroom=0.17 / rows)
-    traces, annotations = side_entries(scene), []
+    traces, annotations = _side_entries(scene), []
     axes: Layout = {}
     for index, (panel, cell) in enumerate(zip(scene.panels, domains, strict=True)):
         size = np.ptp(cell, axis=1) * ([width, height] - _MARGINS)
@@ -60,7 +60,7 @@ def map_figure(scene: Scene, width: int = 1000, height: int = 640) -> Figure:
     if notes:
         corner = {"x": 0, "y": 0, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         annotations.append({"text": " ".join(notes), "showarrow": False, "font": {"size": 12}, **corner})
-    return figure(traces, **axes, **legends(scene), annotations=annotations, height=height, dragmode="pan")
+    return figure(traces, **axes, **_legends(scene), annotations=annotations, height=height, dragmode="pan")
 
 
 def max_points(scene: Scene) -> int:
@@ -72,7 +72,7 @@ def trace_type(scene: Scene) -> str:
     return "scatter" if scene.graph.n_nodes * len(scene.panels) <= MAX_SVG_POINTS else "scattergl"
 
 
-def legends(scene: Scene) -> Layout:
+def _legends(scene: Scene) -> Layout:
     """The layout's entries for the legend of groups, that of sides, and the colour bar."""
     # Beside the entries, a title can push a full row past both edges.
     title = {"text": literal(scene.colouring.title, 24), "font": {"size": 12}, "side": "top center"}
@@ -85,7 +85,7 @@ def legends(scene: Scene) -> Layout:
     }
 
 
-def side_entries(scene: Scene) -> list[Trace]:
+def _side_entries(scene: Scene) -> list[Trace]:
     """Traces without points, for the legend of the sides."""
     entry = {"mode": "markers", "x": [None], "y": [None], "legend": "legend2", "hoverinfo": "skip"}
     return [

@@ -19,8 +19,8 @@ function showLegend(map) {
     const section = (heading, ...entries) => (entries.length ? [element("section", "", element("h6", "", heading), ...entries)] : []);
     const entries = groups.flatMap((group, index) => (group.colour && title ? groupEntry(map, group, index) : []));
     map.legend.replaceChildren(
-      ...section(title, ...(scale ? [colourBar(scale)] : []), ...entries),
       ...section("Side", ...sides.map((side) => element("div", "entry", element("span", "marker", swatch(side)), side.name))),
+      ...section(title, ...(scale ? [colourBar(scale)] : []), ...entries),
       ...section(sizes?.title, ...(sizes ? [sizeKey(sizes)] : [])),
     );
     map.legendKey = key;

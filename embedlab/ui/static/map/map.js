@@ -10,8 +10,10 @@ async function drawMap(frame, figure, isCurrent) {
   try {
     arrays = await loadArrays(map, spec);
   } catch (error) {
-    // The server drops a map's arrays when it sends the next.
-    if (isCurrent()) map.note.textContent = `The map could not be loaded. ${error.message}`;
+    // The server drops a map's arrays when it sends the next. After any other failure, the next rerun tries again.
+    if (!isCurrent()) return;
+    map.note.textContent = `The map could not be loaded. ${error.message}`;
+    frame.drawn = undefined;
     return;
   }
   await map.gesture;
@@ -22,7 +24,7 @@ async function drawMap(frame, figure, isCurrent) {
   if (before?.frameKey !== spec.frameKey) Object.assign(map, { zoomed: null, dragmode: layout.dragmode, config: mapConfig(map, figure) });
   if (!map.zoomed || before.title !== spec.title) map.hidden = new Set(spec.hidden);
   Object.assign(map, arrays, { spec, layout, pointed: null });
-  map.tip.hidden = true;
+  map.tip.replaceChildren();
   applyFilters(map);
   showLegend(map);
   arrangePanels(map);
@@ -89,9 +91,6 @@ function mapLayout(map) {
     width: map.plot.clientWidth,
     height: map.plot.clientHeight,
     margin: { l: 0, r: 0, t: 0, b: 0, autoexpand: false },
-    plot_bgcolor: "rgba(0,0,0,0)",
-    showlegend: false,
-    coloraxis: { ...map.layout.coloraxis, showscale: false },
     hovermode: false,
     dragmode: map.dragmode,
   };

@@ -38,7 +38,8 @@ function nameElements(map, panel, { text, at, centre: [x, y], size, weight, row,
   if (!marked) return [name];
   // In a crowd, an outline tells which node the name belongs to.
   const [cx, cy] = projectionOf(map, panel)(...at);
-  return [svgElement("circle", { cx, cy, r: Math.max(diameterOf(map, panel, row) / 2, 2.5), fill: colourOf(map, row) }), name];
+  const isDot = map.spec.layers[map.layerOf[row]].trace.marker.symbol === "circle";
+  return [svgElement("circle", { cx, cy, r: Math.max(diameterOf(map, panel, row) / 2, 2.5), fill: isDot ? colourOf(map, row) : "none" }), name];
 }
 
 // The shown neighbours of a star's node, as far as their edges are drawn.

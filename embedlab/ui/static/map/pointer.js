@@ -14,10 +14,13 @@ function listenToPointer(map) {
     // Plotly covers the page during a drag, so the end of one is seen only on the window.
     map.gesture = new Promise((ended) => {
       const listeners = new AbortController();
+      let dragged = false;
+      const move = (event) => (dragged ||= Math.hypot(event.x - down.x, event.y - down.y) >= DRAG_PIXELS);
+      addEventListener("pointermove", move, { signal: listeners.signal });
       const end = (up) => {
         listeners.abort();
         setTimeout(ended);
-        if (up.type === "pointerup" && Math.hypot(up.x - down.x, up.y - down.y) < DRAG_PIXELS) click(map, down);
+        if (up.type === "pointerup" && !dragged) click(map, down);
       };
       for (const type of ["pointerup", "pointercancel"]) addEventListener(type, end, { signal: listeners.signal });
     });
@@ -75,10 +78,10 @@ async function pointAt(map, event) {
   }
   if (row === (map.pointed?.row ?? null)) return;
   const star = (map.pointed = row === null ? null : { row, neighbours: new Int32Array() });
-  tip.hidden = !star;
+  tip.replaceChildren();
   showPointed(map);
   if (!star) return;
-  tip.replaceChildren(element("b", "", nameOf(map, row)));
+  tip.append(element("b", "", nameOf(map, row)));
   // The server drops a map's arrays when it sends the next, and then there is nothing more to say of this one.
   const details = await Promise.all([fetchRow(map.spec.neighbours, row), fetchRow(map.spec.captions, row)]).catch(() => null);
   if (!details || map.pointed !== star) return;

@@ -46,7 +46,6 @@ function markerTraces(map, panel) {
       y: Float32Array.from(rows, (row) => panel.points[2 * row + 1]),
       customdata: rows,
       marker,
-      showlegend: trace.showlegend && panel.index === 0,
       selectedpoints: map.selected ? [...rows.keys()].filter((place) => map.selected[rows[place]]) : null,
     };
   });
