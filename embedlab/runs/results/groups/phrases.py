@@ -70,8 +70,10 @@ def _matches(words: list[str], pattern: str) -> np.ndarray:
 
 
 def _may_end_phrase(word: str) -> bool:
-    """Capitals make an abbreviation of a stop word, such as LA or IT."""
-    return word.casefold() not in STOP_WORDS or (len(word) > 1 and word.isupper())
+    """One small letter is a stop word in any language. Capitals make an abbreviation, such as LA or IT."""
+    if len(word) == 1:
+        return word.casefold() not in STOP_WORDS and not word.islower()
+    return word.casefold() not in STOP_WORDS or word.isupper()
 
 
 def _joined(words: list[str], is_unspaced: np.ndarray, codes: np.ndarray) -> str:
