@@ -148,9 +148,15 @@ def exports(bench: Bench) -> Iterator[dict[str, object]]:
     def save(button: str) -> Action:
         return partial(visitor.download, visitor.page.get_by_role("button", name=button).first.click)
 
-    for kind in ("PNG", "SVG", "HTML"):
-        visitor.page.locator(".st-key-map .plot").hover()
-        yield bench.row(f"export figure, {kind}", None, [], save(kind))
+    visitor.page.locator(".st-key-map .plot").hover()
+    visitor.press("Save figure")
+    dialog = visitor.page.get_by_role("dialog")
+    dialog.locator("img").wait_for()
+    for kind in ("PDF", "SVG", "PNG", "HTML"):
+        words = ["plot", bench.name, "-m", QUICKEST, "-o", path := f"map.{kind.lower()}"]
+        download = partial(visitor.download, dialog.get_by_role("button", name=kind).click)
+        yield bench.row(f"export figure, {kind}", partial(embedding.plot, path), words, download)
+    dialog.get_by_role("button", name="Close").click()
     visitor.press("Export")
     for each in VECTOR_FORMATS.values():
         words = ["embed", bench.name, "-m", QUICKEST, "-o", path := f"vectors{each.extension}"]

@@ -14,6 +14,7 @@ MIME_TYPES = {"pdf": "application/pdf", "svg": "image/svg+xml", "png": "image/pn
 _PAGE = """<!doctype html>
 <meta charset="utf-8">
 <title>{title}</title>
+<style>text {{ unicode-bidi: plaintext; }}</style>
 <div id="map" style="margin: auto; max-width: {width}px"></div>
 <script>{library}</script>
 <script>

@@ -59,6 +59,8 @@ class MapOptions:
         if self.projection not in (*PROJECTIONS, NETWORK):
             raise unknown("projection", self.projection, [*PROJECTIONS, NETWORK])
         if self.projection == NETWORK:
+            for name in self.projection_settings:
+                raise unknown("option of the network's layout", name, [])
             panels = [Panel("The network", layout_of(graph, progress.part(0, 0.8)), edges=True)]
         else:
             projection = PROJECTIONS[self.projection].of(self.projection_settings)

@@ -50,7 +50,7 @@ def test_users_text_stays_text_on_every_page_and_in_every_export(arrive, tmp_pat
     visitor.type("Find a node", "<img")
     visitor.reads("Graph neighbours")
     assert visitor.page.locator(".heading b").inner_text() == NAMES[0]
-    assert set(CLASSES[:1]) < set(visitor.page.locator(".legendtext").all_text_contents())
+    assert set(CLASSES[:1]) < set(visitor.page.locator(".map-legend .name span").all_text_contents())
     visitor.tab("Ego network")
     visitor.settle()
     frame = visitor.page.locator(".st-key-side iframe").content_frame
@@ -64,10 +64,13 @@ def test_users_text_stays_text_on_every_page_and_in_every_export(arrive, tmp_pat
     assert visitor.page.locator("img[src=x], a[href*='example.com'], .katex").count() == 0
 
     visitor.page.locator(".st-key-map .plot").hover()
-    drawing = visitor.download(lambda: visitor.press("SVG")).decode()
-    assert (drawing.count('class="point') >= 48, "<image" in drawing) == (True, False)
-    assert visitor.download(lambda: visitor.press("PNG")).startswith(b"\x89PNG")
-    (tmp_path / "map.html").write_bytes(visitor.download(lambda: visitor.press("HTML")))
+    visitor.press("Save figure")
+    dialog = visitor.page.get_by_role("dialog")
+    drawing = ElementTree.fromstring(visitor.download(dialog.get_by_role("button", name="SVG").click))
+    assert set(CLASSES) < {text.text for text in drawing.iterfind(".//{*}text")}
+    (tmp_path / "map.html").write_bytes(visitor.download(dialog.get_by_role("button", name="HTML").click))
+    dialog.get_by_role("button", name="Close").click()
+    visitor.settle()
 
     visitor.press("Export")
     visitor.settle()

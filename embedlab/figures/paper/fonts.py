@@ -36,7 +36,7 @@ class Font:
 
     def at(self, size: float) -> FontProperties:
         families = [*self.families, LAST_RESORT] if self.missing else list(self.families)
-        return FontProperties(families, weight=self.weight, size=size)
+        return FontProperties(family=families, weight=self.weight, size=size)
 
     @property
     def is_truetype(self) -> bool:
@@ -97,7 +97,7 @@ class Fonts:
 
 
 def _face(family: str, weight: str) -> FT2Font:
-    return get_font(findfont(FontProperties([family], weight=weight)))
+    return get_font(findfont(FontProperties(family=[family], weight=weight)))
 
 
 def _lacking(face: FT2Font, characters: Iterable[str]) -> frozenset[str]:

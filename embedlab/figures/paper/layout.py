@@ -56,15 +56,17 @@ def _arrange_panels(sheet: Sheet, scene: Scene, left: float, top: float, width: 
     count, columns = len(scene.panels), scene.shape[1]
     if columns == 4 == count:
         columns = 2
-    columns = min(columns, max(int((width + GAP) // (MIN_PANEL_WIDTH + GAP)), 1))
+    # Two panels may stand one above the other, but more would then not fit a page.
+    min_width = MIN_PANEL_WIDTH if count > 2 else 1.3 * MIN_PANEL_WIDTH
+    columns = min(columns, max(int((width + GAP) // (min_width + GAP)), 1))
     across = (width + GAP) / columns - GAP
-    boxes = map(scene.box, range(count))
-    shape = np.clip(
-        max((box.top - box.bottom) / (box.right - box.left) for box in boxes), MIN_SHAPE, MAX_SHAPE
-    )
-    height, panels = min(float(across * shape), max(MAX_HEIGHT, 0.75 * sheet.width)), []
+    panels = []
     for first in range(0, count, columns):
         row = {index: left + (index - first) * (across + GAP) for index in range(first, count)[:columns]}
+        shape = max((box.top - box.bottom) / (box.right - box.left) for box in map(scene.box, row))
+        height = min(
+            across * float(np.clip(shape, MIN_SHAPE, MAX_SHAPE)), max(MAX_HEIGHT, 0.75 * sheet.width)
+        )
         top = min(_panel_title(sheet, scene, index, x, top, across) for index, x in row.items())
         panels += [
             PanelDrawing(sheet, scene, index, Box(x, x + across, top - height, top))

@@ -47,6 +47,8 @@ def methods_text(scene: Scene, origin: Origin | None) -> MethodsText:
         *writer.graph(scene.graph, origin),
         *map(writer.run, {run.fingerprint: run for run in runs}.values()),
         *dict.fromkeys(map(writer.projection, pictures)),
+        # They say which settings had to be adjusted, and how faithful the map is.
+        *(note for each in pictures for note in _notes(each, is_alone=len(pictures) == 1)),
         *writer.drawing(scene),
         writer.software(),
     ]
@@ -152,6 +154,12 @@ class _Writer:
         }
         self.cited["embedlab"] = Reference("embedlab", "misc", fields)
         return f"The analysis and the figure were made with embedlab {release}."
+
+
+def _notes(picture: Picture, is_alone: bool) -> list[str]:
+    if is_alone or not picture.notes:
+        return list(picture.notes)
+    return [f"For {picture.run.title}:", *picture.notes]
 
 
 def _edits(origin: Origin) -> list[str]:

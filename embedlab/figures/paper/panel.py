@@ -44,7 +44,7 @@ class PanelDrawing:
         if len(self._neighbourhood):
             self._draw_spokes()
         self._draw_nodes(self.rows[:HUBS_OVER_DENSITY] if self.is_dense else self.rows)
-        if self.index in self.scene.view.zoomed:
+        if self.index in self.scene.view.zoomed or len(self.scene.panels) > 1:
             left, right, bottom, top = self.frame
             corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
             self.sheet.lines([corners], "#c3c9d0", 0.5)
@@ -74,7 +74,8 @@ class PanelDrawing:
         side = np.sqrt(self.size.prod() * max(len(scene.panels) / 2, 1))
         room = (min(scene.graph.n_nodes, 12_000) / max(len(self.rows), 1)) ** 0.22
         growth = max(min(room, 9 / scene.diameter(scene.layers[0])), 1)
-        return float(0.6 * (side / 384) ** 0.7 * (growth if self.index in scene.view.zoomed else 1))
+        grows = scene.view.zoomed and len(scene.panels) == 1  # Several panels share one key of sizes.
+        return float(0.6 * (side / 384) ** 0.7 * (growth if grows else 1))
 
     @cached_property
     def size(self) -> np.ndarray:

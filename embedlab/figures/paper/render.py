@@ -1,5 +1,6 @@
 """A scene as the bytes of a PDF, SVG or PNG file."""
 
+import re
 import threading
 from dataclasses import dataclass
 from io import BytesIO
@@ -23,9 +24,6 @@ _STYLE = {
     "text.hinting": "no_hinting",
 }
 _WITHOUT_DATE: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
-# A text's direction follows its first letter, as in the other formats.
-_SVG_STYLE = b'<style type="text/css">'
-_SVG_DIRECTION = b"text{unicode-bidi: plaintext} "
 # matplotlib is not thread-safe, and reads these settings from one table for the whole process.
 _drawing = threading.Lock()
 
@@ -50,10 +48,14 @@ def render(scene: Scene, paper: Paper, kind: str, dpi: int = DPI) -> Rendered:
         matplotlib.rcParams["pdf.fonttype"] = 42 if all(font.is_truetype for _, font in sheet.written) else 3
         file = BytesIO()
         sheet.figure.savefig(file, format=kind, dpi=dpi, metadata=_WITHOUT_DATE[kind])
-    data = file.getvalue()
-    if kind == "svg":
-        data = data.replace(_SVG_STYLE, _SVG_STYLE + _SVG_DIRECTION, 1)
+    data = _for_viewers(file.getvalue()) if kind == "svg" else file.getvalue()
     return Rendered(data, height / POINTS_PER_MM, (*warnings, *_missing_glyphs(sheet)))
+
+
+def _for_viewers(svg: bytes) -> bytes:
+    """A viewer sets the text anew. It must take the fonts that were measured, and the same direction."""
+    svg = re.sub(rb"(, 'DejaVu Sans', sans-serif)((?:, '[^'<>]+')+)", rb"\2\1", svg)
+    return svg.replace(b"</style>", b" text{unicode-bidi: plaintext}</style>", 1)
 
 
 def _missing_glyphs(sheet: Sheet) -> list[str]:

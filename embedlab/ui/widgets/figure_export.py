@@ -11,7 +11,7 @@ from embedlab.figures.maps import Scene
 from embedlab.figures.paper.methods_text import methods_text
 from embedlab.figures.paper.settings import DPI, Paper
 from embedlab.ui.state import session
-from embedlab.ui.widgets.controls import knob
+from embedlab.ui.widgets.controls import knob, widget_state
 from embedlab.ui.widgets.downloads import download_button, file_stem
 from embedlab.ui.widgets.map_options import MAX_NAMES
 from embedlab.ui.widgets.scene import requested_scene
@@ -71,9 +71,14 @@ def _dialog(shown: Scene) -> None:
 
 def _controls(scene: Scene) -> tuple[Paper, dict[str, Any]]:
     """The paper's settings, which the workspace keeps, and changes to `scene` for this figure alone."""
-    declared = Paper.params()
-    for name in ("title", "width"):
-        knob(f"{Paper.name}.{name}", declared[name], explained=False)
+    declared, workspace = Paper.params(), session.current().workspace
+    knob(f"{Paper.name}.title", replace(declared["title"], help=""), explained=False)
+    width, name = declared["width"], f"{Paper.name}.width"
+    binding = widget_state(
+        name, workspace.settings(Paper).width, partial(workspace.choices.__setitem__, name)
+    )
+    limits = float(width.low), float(width.high)
+    st.number_input(width.label, *limits, step=5.0, format="%g", help=width.help, **binding)
     shown = next((key for key, count in MAX_NAMES.items() if count == scene.max_names), "some")
     names = st.segmented_control(
         "Node names", list(MAX_NAMES), default=shown, format_func=str.capitalize, required=True
@@ -83,14 +88,14 @@ def _controls(scene: Scene) -> tuple[Paper, dict[str, Any]]:
         knob(f"{Paper.name}.legend", replace(declared["legend"], help=""), explained=False)
         edges = st.toggle("Edges", scene.edges)
     options = {"max_names": MAX_NAMES[names], "region_names": regions, "edges": edges}
-    return session.current().workspace.settings(Paper), options
+    return workspace.settings(Paper), options
 
 
 def _methods(scene: Scene) -> None:
     workspace = session.current().workspace
     text = methods_text(scene, workspace.origin if scene.graph is workspace.graph else None)
     paragraph, bibtex = st.tabs(["Methods paragraph", "BibTeX"])
-    with paragraph:
+    with paragraph, st.container(key="figure-methods"):
         st.code(text.paragraph, None, wrap_lines=True, height=230)
     with bibtex:
         st.code(text.bibtex, None, wrap_lines=True, height=190)
