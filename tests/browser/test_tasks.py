@@ -54,7 +54,7 @@ def test_the_race_recommends_with_a_nested_estimate(arrive):
     visitor.sees("nested estimate")
     visitor.settle()
     table = visitor.page.get_by_test_id("stDataFrame")
-    assert table.locator("th").all_text_contents()[:2] == ["Method", "Micro-F1"]
+    assert table.locator("th").all_text_contents()[:2] == ["Method", "Splits"]
     assert "None" not in table.locator("td").all_text_contents()
 
 

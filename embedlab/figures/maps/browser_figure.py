@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from plotly.colors import sample_colorscale, unlabel_rgb
 
-from embedlab.figures.colours import SCALE
+from embedlab.figures.colours import SCALE, SHAPES, Group
 from embedlab.figures.maps import names
 from embedlab.figures.maps.memo import memoised
 from embedlab.figures.maps.packing import Packed, packed_texts
@@ -36,7 +36,7 @@ def browser_figure(scene: Scene, dragmode: str | bool = "lasso") -> Figure:
         "panels": [_panel(scene, index) for index in range(len(scene.panels))],
         "title": colouring.title,
         "groups": [
-            {"name": each.name, "colour": each.colour, "shape": each.shape, "size": len(each.rows)}
+            {"name": each.name, "colour": each.colour, "shape": _shape(scene, each), "size": len(each.rows)}
             for each in scene.colouring.groups
         ],
         "layers": [
@@ -71,6 +71,11 @@ def browser_figure(scene: Scene, dragmode: str | bool = "lasso") -> Figure:
     return figure([], coloraxis=colours, dragmode=dragmode) | {"map": description}
 
 
+def _shape(scene: Scene, group: Group) -> str:
+    """For the legend. Where shapes mean sides, a colour that is used a second time is drawn hollow."""
+    return "circle-open" if scene.sides and group.shape != SHAPES[0] else group.shape
+
+
 def _arrays(scene: Scene) -> dict[str, Packed | None]:
     """Those that the browser needs whole."""
     graph, colouring, sizing = scene.graph, scene.colouring, scene.sizing
@@ -81,16 +86,16 @@ def _arrays(scene: Scene) -> dict[str, Packed | None]:
             codes[layer.rows] = code
         return Packed.of(codes, "u1")
 
-    def shades() -> Packed | None:
-        return colouring.scale and Packed.of(((SHADES - 1) * colouring.shades).round(), "u1")
+    def shades() -> Packed:
+        return Packed.of(((SHADES - 1) * colouring.shades).round(), "u1")
 
     texts = memoised(graph, "names", lambda: packed_texts(graph.names.tolist()))
     return {
         "nameOffsets": texts["offsets"],
         "nameBytes": texts["items"],
         "layerOf": memoised(colouring, "layers", layer_of),
-        "shades": memoised(colouring, "shades", shades),
-        "factors": sizing and memoised(sizing, "factors", lambda: Packed.of(sizing.factors, "f4")),
+        "shades": memoised(colouring, "shades", shades) if colouring.scale else None,
+        "factors": memoised(sizing, "factors", lambda: Packed.of(sizing.factors, "f4")) if sizing else None,
         "priority": memoised(sizing or graph, "priority", lambda: Packed.of(scene.priority, "i4")),
         "selection": Packed.of(scene.highlight.rows, "i4"),
         "pairs": memoised(graph, "pairs", lambda: Packed.of(scene.pairs, "i4")) if scene.has_edges else None,

@@ -84,7 +84,7 @@ def place_names(
         centres = (at - corner) * zoom + shifts
         fits = ((centres >= half) & (centres <= size - half)).all(axis=1)
         fits &= _clear(centres, half + GAP * pixel, texts)
-        best = fits & _clear(centres, [0.9, 0.8] * half, markers)
+        best = fits & _clear(centres, half * [0.9, 0.8], markers)
         if not (free := np.flatnonzero(fits if insist and not best.any() else best)).size:
             return False
         texts = np.vstack([texts, [*centres[free[0]], *half]])

@@ -85,7 +85,7 @@ def current_picture(run: Run, projection: Projection) -> Picture | None:
 def keep_aligned(picture: Picture, reference: np.ndarray | None) -> Picture:
     """Make `picture`, turned to match `reference`, the one that is shown."""
     here = session.current()
-    picture, before = picture.aligned_to(reference), here.shown and here.shown.points
+    picture, before = picture.aligned_to(reference), here.shown.points if here.shown else None
     # Aligning the same map again changes only its rounding, for which it must not be sent again.
     if (
         before is not None

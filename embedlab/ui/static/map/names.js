@@ -45,7 +45,7 @@ function placeNames(map, panel) {
     textRuler.font = `${weight} ${size}px ${map.layout.font.family}`;
     const [across, up] = [textRuler.measureText(text).width / 2, 0.6 * size];
     const [x, y] = project(...name.at);
-    const reach = isRegion ? 0 : radiusOf(name.row) + rules.gap;
+    const reach = isRegion ? 0 : radiusOf(name.row) + rules.gap + (name.row === map.spec.focus ? RING_GAP + 1 : 0);
     const fitting = (isRegion ? rules.around : rules.beside)
       .map(([right, above]) => [x + right * (across + reach), y - above * (up + reach)])
       .filter(([x, y]) => x >= across && y >= up && x <= width - across && y <= height - up)

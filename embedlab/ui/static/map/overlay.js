@@ -1,5 +1,7 @@
 // What lies above the markers: names, and the ring and edges of the picked node and of the one pointed at.
 
+const RING_GAP = 4;
+
 function svgElement(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
@@ -57,6 +59,6 @@ function starElements(map, panel, star) {
   return [
     svgElement("path", { class: "spokes", opacity, d: ends.map((end) => `M${cx} ${cy}L${end}`).join("") }),
     svgElement("path", { class: "ends", d: isCrowded ? ends.map((end) => `M${end}h0`).join("") : "" }),
-    svgElement("circle", { class: "ring", cx, cy, r: diameterOf(map, panel, star.row) / 2 + 4 }),
+    svgElement("circle", { class: "ring", cx, cy, r: diameterOf(map, panel, star.row) / 2 + RING_GAP }),
   ];
 }

@@ -1,6 +1,8 @@
 // The nodes that Plotly draws as markers: all, those in view or, where even those are too many, the hubs.
 
 const HUBS_OVER_DENSITY = 150;
+const FEW_SELECTED = 500;
+const MIN_SELECTED_DIAMETER = 6;
 const MAX_GROWN_DIAMETER = 9;
 const MAX_GROWING_POINTS = 12000;
 
@@ -18,7 +20,9 @@ function choosePoints(map, panel) {
 }
 
 function diameterOf(map, panel, row) {
-  return map.spec.layers[map.layerOf[row]].diameter * panel.growth * (map.factors?.[row] ?? 1);
+  const usual = map.spec.layers[map.layerOf[row]].diameter * panel.growth * (map.factors?.[row] ?? 1);
+  // A few selected nodes must stand out among many.
+  return map.selected?.[row] && map.selection.length <= FEW_SELECTED ? Math.max(usual, MIN_SELECTED_DIAMETER) : usual;
 }
 
 function colourOf(map, row) {
@@ -34,7 +38,7 @@ function markerTraces(map, panel) {
     const rows = members[layer];
     if (!rows.length) return [];
     if (trace.marker.coloraxis) rows.sort((first, second) => map.shades[first] - map.shades[second]);
-    const marker = { ...trace.marker, size: map.factors ? rows.map((row) => diameterOf(map, panel, row)) : diameter * panel.growth };
+    const marker = { ...trace.marker, size: map.factors || map.selected ? rows.map((row) => diameterOf(map, panel, row)) : diameter * panel.growth };
     if (marker.coloraxis) marker.color = rows.map((row) => map.shades[row] / (map.spec.scale.colours.length - 1));
     return {
       ...trace,
