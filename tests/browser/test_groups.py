@@ -27,6 +27,7 @@ def open_three_groups(arrive):
 def click_row(visitor, table, place):
     box = visitor.page.locator(f".st-key-{table}-table canvas").first.bounding_box()
     visitor.page.mouse.move(box["x"] + 100, box["y"] + HEADER_HEIGHT + ROW_HEIGHT * (place + 0.5), steps=2)
+    visitor.page.wait_for_timeout(150)  # The grid clicks what it has seen hovered.
     visitor.page.mouse.down()
     visitor.page.mouse.up()
     visitor.page.locator(".st-key-side").wait_for()

@@ -79,7 +79,7 @@ def _groups(colouring: Colouring, bar: AbstractContextManager[object]) -> None:
         ),
         "traits": st.column_config.TextColumn("Traits (here vs whole graph)", width=420),
         "hubs": st.column_config.TextColumn("Hubs", width=300),
-        "links": st.column_config.TextColumn("Links to (edges)", width=420),
+        "links": st.column_config.TextColumn("Edges to other groups", width=420),
     }
     if not table["traits"].any():
         del columns["traits"]
@@ -105,9 +105,8 @@ def _audit(run: Run, bar: AbstractContextManager[object]) -> None:
     titles = {"all": "All kinds"} | {kind: pluralise(count, NOUNS[kind]) for kind, count in counts.items()}
     with bar:
         kind = choose("Kind of finding", "finding", titles, width=185, label_visibility="collapsed")
-        reasons = audit.reasons(None if kind == "all" else kind)
-        rows = reasons.index.tolist()
-        st.button("Select all", on_click=here.pick, args=[rows], type="tertiary")
+    reasons = audit.reasons(None if kind == "all" else kind)
+    rows = reasons.index.tolist()
     table = pd.DataFrame({"node": graph.names[rows], "reason": reasons.array})
     columns = {
         "node": st.column_config.TextColumn("Node", width=170),
@@ -115,6 +114,7 @@ def _audit(run: Run, bar: AbstractContextManager[object]) -> None:
     }
     focus = rows.index(here.highlight.focus) if here.highlight.focus in rows else None
     _linked_table("audit table", table, columns, focus, lambda place: here.select([], rows[place]))
+    st.button("Select the listed nodes", on_click=here.pick, args=[rows], type="tertiary")
     small_print([_cut(table), *audit.notes, "The downloads score every node."])
     table_downloads(audit.to_frame(), file_stem(graph, run.method.title, "audit"))
 
@@ -132,7 +132,10 @@ def _linked_table(
             session.current().select([])
 
     rows = [] if selected is None or selected >= MAX_ROWS else [selected]
-    st.session_state[key] = {"selection": {"rows": rows, "cells": []}}
+    # Setting it anew on every redraw would undo a click that is still on its way.
+    shown = st.session_state.get(key, {}).get("selection", {})
+    if shown.get("rows", []) != rows or shown.get("cells"):
+        st.session_state[key] = {"selection": {"rows": rows, "cells": []}}
     st.dataframe(
         table[:MAX_ROWS],
         height=ROW_HEIGHT * min(len(table), SHOWN_ROWS) + 37,

@@ -12,7 +12,7 @@ from embedlab.progress import Progress
 from embedlab.runs.results.groups.choices import MAX_NAME_LENGTH, rename
 from embedlab.runs.results.groups.grouping import Grouping
 from embedlab.runs.results.groups.summaries import Summary, selection_summary
-from embedlab.runs.results.groups.tables import percentage
+from embedlab.runs.results.groups.tables import link_texts, percentage
 from embedlab.runs.results.groups.traits import FALSE_DISCOVERY_RATE, Trait
 from embedlab.text import pluralise
 from embedlab.ui.server.assets import read_static
@@ -41,7 +41,7 @@ def group_summary(graph: Graph, rows: np.ndarray, colouring: Colouring) -> None:
         "In short": summary.name if group is None and summary.traits else "",
         "Hubs": " · ".join(graph.names[summary.hubs]),
         "Cohesion": _cohesion(summary),
-        "Links to": " · ".join(f"{grouping.names[other]} ({edges:,})" for other, edges in summary.links),
+        "Links": " · ".join(link_texts(summary, grouping)),
     }
     cells = "".join(
         f'<dt>{title}</dt><dd title="{escape(text)}">{escape(text)}</dd>'

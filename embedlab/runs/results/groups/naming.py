@@ -11,7 +11,7 @@ from embedlab.runs.results.groups.traits import Trait
 
 MAX_LENGTH = 30
 LARGE_MINORITY, MAJORITY, LARGE_MAJORITY = 1 / 3, 0.5, 0.7
-PHRASE_SHARES_AND_LIFTS = (0.02, 8), (0.05, 2), (MAJORITY, 1)
+PHRASE_SHARES_AND_LIFTS = (0.02, 5), (0.05, 2), (MAJORITY, 1)
 """The less of its group a phrase covers, the commoner than elsewhere it must be, to stand in a name."""
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.runs.results.groups.grouping import Grouping
+from embedlab.runs.results.groups.summaries import Summary
 from embedlab.runs.results.groups.traits import Trait
 
 
@@ -42,7 +43,7 @@ def group_table(grouping: Grouping) -> pd.DataFrame:
             "density": summary.density,
             "traits": "; ".join(map(_with_shares, summary.traits)),
             "hubs": "; ".join(node_names[summary.hubs]),
-            "links": "; ".join(f"{names[other]} ({edges:,})" for other, edges in summary.links),
+            "links": "; ".join(link_texts(summary, grouping)),
         }
         for key, name, summary in zip(grouping.keys, names, grouping.summaries, strict=True)
     )
@@ -53,6 +54,10 @@ def member_table(grouping: Grouping) -> pd.DataFrame:
     rows, codes = grouping.groups.members.nonzero()
     keys, names = np.array(grouping.keys, object), np.array(grouping.names, object)
     return pd.DataFrame({"id": grouping.graph.ids[rows], "group": keys[codes], "group_name": names[codes]})
+
+
+def link_texts(summary: Summary, grouping: Grouping) -> list[str]:
+    return [f"{edges:,} to {grouping.names[other]}" for other, edges in summary.links]
 
 
 def percentage(share: float) -> str:
