@@ -135,7 +135,7 @@ def evaluate(
     methods : method or list of methods, default "deepwalk"
         Each is a name, a pair such as `("node2vec", {"q": 2})`, or precomputed vectors: an
         `Embedding`, a `Path`, or a DataFrame indexed by id.
-    task : {"classify", "link", "cluster", "reconstruct"}, default "classify"
+    task : {"classify", "regress", "link", "cluster", "reconstruct"}, default "classify"
         Node classification, link prediction, community detection or graph reconstruction.
     seed : int, default 0
         The random seed of the embedding.
@@ -186,7 +186,7 @@ def compare(
         The graph. A DataFrame is an edge list, and a matrix is an adjacency matrix.
     methods : list of methods
         As for `evaluate`.
-    task : {"classify", "link", "cluster", "reconstruct"}, default "classify"
+    task : {"classify", "regress", "link", "cluster", "reconstruct"}, default "classify"
         Node classification, link prediction, community detection or graph reconstruction.
     seed : int, default 0
         The random seed of the embedding.
@@ -263,7 +263,7 @@ def sweep(
         The name of a method.
     grid : mapping of str to sequence
         The values to try for each parameter, such as `{"p": [0.5, 2], "q": [0.5, 2]}`.
-    task : {"classify", "link", "cluster", "reconstruct"}, default "classify"
+    task : {"classify", "regress", "link", "cluster", "reconstruct"}, default "classify"
         Node classification, link prediction, community detection or graph reconstruction.
     seed : int, default 0
         The random seed of the embedding.
@@ -313,7 +313,7 @@ def recommend(
     ----------
     graph : Graph, networkx graph, DataFrame or SciPy sparse matrix
         The graph. A DataFrame is an edge list, and a matrix is an adjacency matrix.
-    task : {"classify", "link", "cluster", "reconstruct"}, default "classify"
+    task : {"classify", "regress", "link", "cluster", "reconstruct"}, default "classify"
         Node classification, link prediction, community detection or graph reconstruction.
     budget : float, default 60
         About how many seconds to search.
@@ -353,7 +353,7 @@ def predict(
     threads: int | None = None,
     **settings: object,
 ) -> Prediction:
-    """Predict missing classes, missing links, or more nodes like some known ones.
+    """Predict missing classes or numbers, missing links, or more nodes like some known ones.
 
     Parameters
     ----------
@@ -361,8 +361,8 @@ def predict(
         The graph. A DataFrame is an edge list, and a matrix is an adjacency matrix.
     method : str, default "deepwalk"
         The name of a method, as `embedlab methods` lists them.
-    task : {"classify", "link", "alike"}, default "classify"
-        What to predict. Classes are learned from all labelled nodes, whatever `train_share` says.
+    task : {"classify", "regress", "link", "alike"}, default "classify"
+        What to predict. Classes and numbers are learned from all labelled nodes, whatever `train_share` says.
     known : str or sequence, optional
         For "alike": the ids or names of the known nodes.
     node : str or int, optional

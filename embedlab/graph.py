@@ -338,7 +338,11 @@ class Graph:
             return self
         hidden = np.zeros(self.n_nodes, bool)
         hidden[rows] = True
-        return replace(self, nodes=self.nodes.assign(**{self.label: self.nodes[self.label].mask(hidden)}))
+        column = self.nodes[self.label].mask(hidden)
+        if why_not_classes(column) and not self.label_obstacle:
+            # The few codes that are left would be taken for measurements.
+            column = column.map("{:.15g}".format, na_action="ignore")
+        return replace(self, nodes=self.nodes.assign(**{self.label: column}))
 
     def with_edges(self, adjacency: sparse.sparray) -> "Graph":
         """The same nodes with other, undirected edges.

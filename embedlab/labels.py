@@ -10,6 +10,8 @@ from scipy import sparse
 SEPARATOR = "|"
 FEW_CLASSES = 5
 """So few distinct numbers may be codes of classes, however few nodes have them."""
+MAX_FRACTIONAL_CLASSES = 20
+"""Numbers with decimals may be grades, such as half stars, if there are no more than so many."""
 
 
 def natural_order(texts: pd.Index) -> np.ndarray:
@@ -21,15 +23,16 @@ def natural_order(texts: pd.Index) -> np.ndarray:
 
 
 def why_not_classes(column: pd.Series) -> str | None:
-    """A sentence if the column is a measurement: numbers that occur less than twice each, on average."""
+    """A sentence if the column is a measurement: numbers that seldom repeat, or many with decimals."""
     if column.dtype.kind not in "iuf":
         return None
     distinct, filled = column.nunique(), column.count()
-    if distinct <= max(FEW_CLASSES, filled / 2):
+    is_fractional = distinct > MAX_FRACTIONAL_CLASSES and (column.dropna() % 1 != 0).any()
+    if distinct <= max(FEW_CLASSES, filled / 2) and not is_fractional:
         return None
     return (
         f"'{column.name}' has {distinct:,} different numbers on {filled:,} nodes, so it holds measurements, "
-        "not classes. Choose another class column, or group the numbers into a few ranges."
+        "not classes. Node regression (--task regress) predicts them."
     )
 
 

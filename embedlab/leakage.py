@@ -1,16 +1,57 @@
-"""Label leakage: node columns and features that give the classes away."""
+"""Label leakage: node columns and features that give away the classes or numbers to be predicted."""
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from embedlab.labels import Labels
+from embedlab.labels import FEW_CLASSES, Labels, why_not_classes
 
 _TOLERANCE = 1e-6
 """The share of a feature's variance that may stay unexplained, for the rounding to float32."""
+MIN_RANK_CORRELATION = 0.999
+"""Above this, a column is a copy with a few cells changed or rounded."""
+MAX_COMPARED_ROWS = 2000
 
 
-def leaks_labels(column: pd.Series, labels: Labels | None) -> bool:
+def leaking_columns(columns: pd.DataFrame, target: pd.Series | None) -> list[str]:
+    """The names of those `columns` that are the class column `target`, or a copy of it."""
+    if target is None:
+        return []
+    labels = None if why_not_classes(target) else Labels.from_column(target)
+    has_order = _has_order(target)
+    return [
+        name
+        for name, column in columns.set_axis(target.index).items()
+        if name == target.name or _leaks_labels(column, labels) or (has_order and _follows(column, target))
+    ]
+
+
+def _has_order(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf" and column.nunique() > FEW_CLASSES
+
+
+def _follows(column: pd.Series, target: pd.Series) -> bool:
+    """Whether `column` rises or falls with `target`: it is rescaled, a logarithm, rounded, or its ranges."""
+    both = column.notna() & target.notna()
+    cells, values = column[both], target[both].to_numpy(float)
+    if len(np.unique(values)) <= FEW_CLASSES or (distinct := cells.nunique()) < 2:
+        return False
+    if cells.dtype.kind not in "iuf":
+        # Names of ranges are put in the order of their numbers. Any column of names would fit that order.
+        if distinct > len(cells) / 2:
+            return False
+        return _never_falls(target[both].groupby(cells).transform("mean").to_numpy(float), values)
+    own = cells.to_numpy(float)
+    correlation = np.corrcoef(cells.rank(), target[both].rank())[0, 1]
+    return abs(correlation) >= MIN_RANK_CORRELATION or _never_falls(own, values) or _never_falls(-own, values)
+
+
+def _never_falls(own: np.ndarray, values: np.ndarray) -> bool:
+    ordered = own[np.lexsort((own, values))]
+    return bool((ordered[1:] >= ordered[:-1]).all() and ordered[0] < ordered[-1])
+
+
+def _leaks_labels(column: pd.Series, labels: Labels | None) -> bool:
     """Whether the column is the classes under other names, a subdivision of them, or marks one of them."""
     if labels is None or len(labels.classes) < 2:
         return False
@@ -57,6 +98,21 @@ def features_made_of(features: sparse.csr_array, column: pd.Series) -> np.ndarra
 
 def leaking_features(features: sparse.csr_array, nodes: pd.DataFrame, label: str) -> np.ndarray:
     """Which features encode the class column, or a copy of it."""
-    labels = Labels.from_column(nodes[label])
-    columns = [nodes[name] for name in nodes if name == label or leaks_labels(nodes[name], labels)]
-    return np.any([features_made_of(features, column) for column in columns], axis=0)
+    columns = [nodes[name] for name in leaking_columns(nodes, nodes[label])]
+    encoding = np.any([features_made_of(features, column) for column in columns], axis=0)
+    return encoding | features_following(features, nodes[label])
+
+
+def features_following(features: sparse.csr_array, target: pd.Series) -> np.ndarray:
+    """Which features are copies of a numeric `target` in any units, though no node column holds them."""
+    following = np.zeros(features.shape[1], bool)
+    if not _has_order(target):
+        return following
+    rows = np.flatnonzero(target.notna())
+    rows = np.random.default_rng(0).permutation(rows)[:MAX_COMPARED_ROWS]
+    block, values = features[rows].tocsc(), target.iloc[rows]
+    # A rare word may mark the largest number by chance, but a copy has many values of its own.
+    for index in np.flatnonzero(np.diff(block.indptr) >= FEW_CLASSES):
+        if len(np.unique(block.data[block.indptr[index] : block.indptr[index + 1]])) >= FEW_CLASSES:
+            following[index] = _follows(pd.Series(block[:, [index]].toarray()[:, 0], values.index), values)
+    return following

@@ -1,4 +1,4 @@
-"""`embedlab predict`: missing labels, missing links and similar nodes."""
+"""`embedlab predict`: missing labels or numbers, missing links and similar nodes."""
 
 from pathlib import Path
 
@@ -43,7 +43,7 @@ def command(
     options: RunOptions,
     as_json: bool,
 ) -> None:
-    """Predict the missing labels of GRAPH, its missing links, or the nodes most like some known ones.
+    """Predict the missing labels or numbers of GRAPH, its missing links, or nodes like some known ones.
 
     Labels are learned from all labelled nodes and scored by cross-validation, whatever --train-share says.
     """

@@ -23,7 +23,8 @@ from embedlab.figures.style import (
     panel_title,
     scatter,
 )
-from embedlab.runs.evaluation.scoreboard import Scoreboard, Scores
+from embedlab.runs.evaluation.scoreboard import Scoreboard, Scores, score_text
+from embedlab.tasks.base import LOWER_IS_BETTER
 
 
 def score_figure(board: Scoreboard) -> Figure:
@@ -37,12 +38,15 @@ def score_figure(board: Scoreboard) -> Figure:
         means = np.array([row.mean(metric) for row in board.rows])
         deviations = np.nan_to_num([row.std(metric) for row in board.rows])
         traces += [trace | on_panel(index) for trace in _bars(board.rows, metric, means, deviations)]
-        span = [min(0, *means), max(1, *(means + deviations)) * (1 + 0.17 * len(metrics))]
+        longest = max(0 if metric in LOWER_IS_BETTER else 1, *(means + deviations)) or 1
+        # R² has no lower bound, and one far below 0 would leave no room for the other bars.
+        span = [max(min(0, *means), -1), longest * (1 + 0.17 * len(metrics))]
         y_axis = named_axis(names, width=44, range=[len(names) - 0.5, -0.5], showticklabels=not index)
         axes |= panel_axes(index, domains[index], {"range": span, "visible": False}, y_axis)
     titles = [
-        panel_title(title, cell) | {"x": cell[0][0], "xanchor": "left"}
-        for title, cell in zip(metrics.values(), domains, strict=True)
+        panel_title(f"{title} (lower is better)" if metric in LOWER_IS_BETTER else title, cell)
+        | {"x": cell[0][0], "xanchor": "left"}
+        for (metric, title), cell in zip(metrics.items(), domains, strict=True)
     ]
     margin = {"l": 8, "r": 8, "t": 22, "b": 2}
     return figure(traces, **axes, annotations=titles, bargap=0.3, margin=margin, height=26 + 25 * len(names))
@@ -52,7 +56,9 @@ def _bars(rows: Sequence[Scores], metric: str, means: np.ndarray, deviations: np
     bars = horizontal_bars(means, [grey(0.45) if row.is_baseline else ACCENT for row in rows]) | {
         "error_x": {"array": deviations, "thickness": 1.2, "color": "#6b7480"},
         "hoverinfo": "text",
-        "hovertext": ["Splits: " + ", ".join(f"{value:.3f}" for value in row.values(metric)) for row in rows],
+        "hovertext": [
+            "Splits: " + ", ".join(score_text(metric, value) for value in row.values(metric)) for row in rows
+        ],
     }
     texts = [f"  {row.text(metric)}" for row in rows]
     labels = scatter("text", np.maximum(means + deviations, 0), bars["y"], text=texts, hoverinfo="skip")

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from embedlab.runs.evaluation.scoreboard import Scoreboard
+from embedlab.runs.evaluation.scoreboard import Scoreboard, score_text
 from embedlab.tasks import TASKS
+from embedlab.tasks.base import LOWER_IS_BETTER
 
 _TITLES = {name: title for task in TASKS.values() for name, title in task.metrics.items()}
 _TITLES["partial"] = "Partial score"
@@ -39,6 +40,10 @@ def format_table(table: pd.DataFrame) -> pd.DataFrame:
     if "baseline" in table and "method" in table:
         text["method"] = table["method"].mask(table["baseline"], table["method"] + " (baseline)")
     for name in text:
+        if (metric := name.removeprefix("test_")) in LOWER_IS_BETTER:
+            scores = zip(table[name], table[f"{name}_std"], strict=True)
+            text[name] = ["" if pd.isna(mean) else score_text(metric, mean, std) for mean, std in scores]
+            continue
         if text[name].dtype.kind in "fi":
             text[name] = _texts(table[name], _FORMATS.get(name, _number))
         if f"{name}_std" in table:
@@ -51,4 +56,4 @@ def _texts(numbers: pd.Series, formatter: Callable[[float], str]) -> list[str]:
 
 
 def _number(value: float) -> str:
-    return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+    return f"{value:,}" if isinstance(value, int) else f"{value:z.3f}"

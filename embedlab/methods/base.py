@@ -305,6 +305,11 @@ class Method(Settings):
             return "The graph has no edges between different nodes, so there is nothing to learn from."
         if self.uses_labels and graph.labels is None:
             return f"{self.title} learns from labels here, and this graph has none. Choose a class column."
+        if self.uses_labels and graph.label_obstacle:
+            return (
+                f"{self.title} learns from classes here, but '{graph.label}' holds measurements. Choose a "
+                "method that uses no labels, or another class column."
+            )
         return self.memory_obstacle(graph)
 
     def memory_obstacle(self, graph: Graph) -> str | None:

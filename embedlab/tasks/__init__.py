@@ -7,8 +7,9 @@ from embedlab.tasks.classify import Classify
 from embedlab.tasks.cluster import Cluster
 from embedlab.tasks.link import Link
 from embedlab.tasks.reconstruct import Reconstruct
+from embedlab.tasks.regress import Regress
 
-TASKS: dict[str, type[Task]] = {task.name: task for task in (Classify, Link, Cluster, Reconstruct)}
+TASKS: dict[str, type[Task]] = {task.name: task for task in (Classify, Regress, Link, Cluster, Reconstruct)}
 
 
 def task_class(name: str) -> type[Task]:
@@ -18,5 +19,5 @@ def task_class(name: str) -> type[Task]:
 
 
 def usual_task(graph: Graph) -> type[Task]:
-    """Node classification if the graph has classes, or else the first task that applies."""
+    """Node classification for classes, regression for measurements, or else the first task that applies."""
     return next((task for task in TASKS.values() if not task().obstacle(graph)), Link)

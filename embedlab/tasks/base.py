@@ -14,6 +14,9 @@ from embedlab.methods.base import Method
 from embedlab.params import Settings, param
 from embedlab.progress import Progress
 
+LOWER_IS_BETTER = frozenset({"mae", "mean_rank"})
+"""Metrics that measure an error, in units of their own. None comes first in a task, so none ranks."""
+
 
 @dataclass(frozen=True, eq=False)
 class Split:

@@ -1,8 +1,5 @@
 """Node classification: hold out the classes of some nodes, and predict them from the vectors."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -11,18 +8,15 @@ from embedlab.embedding import Embedding
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.labels import Labels
-from embedlab.methods.base import Method
 from embedlab.params import param
 from embedlab.progress import Progress
-from embedlab.tasks.base import Baseline, NestedSplit, Split, SplitResult, Task, scoring_seconds
+from embedlab.tasks.base import Baseline, Split, SplitResult
+from embedlab.tasks.supervised import SupervisedTask
 from embedlab.tasks.support.classifiers import CLASSIFIERS, TREES, Table
 from embedlab.tasks.support.confusion import Confusion
-from embedlab.tasks.support.cross_validation import fold_count, held_out_fold
 
 MAX_CLASSES = 1000
 MIN_LABELLED = 4
-INNER_FOLDS = 5
-ENOUGH_VALIDATION_NODES = 500
 CLASSIFIER_TITLES = {
     "forest": f"A random forest of {TREES} trees",
     "sklearn_forest": f"scikit-learn's random forest of {TREES} trees",
@@ -30,10 +24,11 @@ CLASSIFIER_TITLES = {
 }
 
 
-class Classify(Task):
+class Classify(SupervisedTask):
     name = "classify"
     title = "Node classification"
     metrics: ClassVar = {"micro_f1": "Micro-F1", "macro_f1": "Macro-F1"}
+    min_to_search: ClassVar = 2
 
     classifier: str = param(
         "forest",
@@ -41,15 +36,6 @@ class Classify(Task):
         "regression, which is linear.",
         choices=tuple(CLASSIFIERS),
         main=True,
-    )
-    train_share: float = param(
-        0.8,
-        "The share of the labelled nodes that the classifier learns from.",
-        low=0.001,
-        high=0.99,
-        stops=(0.02, 0.05, 0.1, 0.2, 0.5, 0.8, 0.9),
-        main=True,
-        title="Training fraction",
     )
 
     def obstacle(self, graph: Graph) -> str | None:
@@ -72,50 +58,20 @@ class Classify(Task):
         return None
 
     def protocol(self, graph: Graph) -> str:
-        folds = fold_count(1 - self.train_share, len(labels_of(graph).labelled))
-        coverage = (
-            "Every labelled node is tested."
-            if self.splits >= folds
-            else f"Testing every labelled node would take {folds} splits."
-        )
         text = (
             f"{CLASSIFIER_TITLES[self.classifier]} learns from {self.train_share * 100:g}% of the labelled "
             f"nodes and is tested on the rest, in {self.splits} stratified splits that all methods share. "
-            f"{coverage}"
+            f"{self.coverage(graph)}"
         )
         if labels_of(graph).multi:
             text += " A node with k classes gets its k likeliest, which reveals k and raises every score."
         return text
 
-    @property
-    def overlap(self) -> float:
-        return (1 - self.train_share) / self.train_share
+    def labelled(self, graph: Graph) -> np.ndarray:
+        return labels_of(graph).labelled
 
-    def cost(self, method: Method, graph: Graph) -> float:
-        shared = 0 if method.uses_labels else self.splits - 1
-        return super().cost(method, graph) - shared * method.cost(graph)
-
-    def validation_cost(self, method: Method, graph: Graph) -> float:
-        retraining = method.cost(graph) if method.uses_labels else 0
-        return self.splits * self._inner_count(graph) * (retraining + scoring_seconds(graph))
-
-    def split(self, graph: Graph, index: int) -> Split:
-        labels = labels_of(graph)
-        strata = labels.codes[labels.labelled]
-        held_out = held_out_fold(labels.labelled, index, 1 - self.train_share, self.split_seed, strata)
-        return Split(graph, graph.hiding_labels(held_out), held_out, self.seed_of(index))
-
-    def nested_split(self, splits: Sequence[Split], index: int) -> NestedSplit:
-        test, inner = splits[index], replace(self, train_share=1 - 1 / INNER_FOLDS)
-        if len(labels_of(test.visible).labelled) < 2:
-            raise EmbedlabError("A search needs at least 2 training nodes. Raise train_share.")
-        folds = (inner.split(test.visible, fold) for fold in range(self._inner_count(test.whole)))
-        return NestedSplit(tuple(replace(fold, is_validation=True) for fold in folds), test)
-
-    def _inner_count(self, graph: Graph) -> int:
-        """All inner folds on a small graph; on a large one, fewer hold enough nodes to choose by."""
-        fold_size = self.train_share * len(labels_of(graph).labelled) / INNER_FOLDS
-        return min(math.ceil(ENOUGH_VALIDATION_NODES / fold_size), INNER_FOLDS)
+    def strata(self, graph: Graph) -> np.ndarray:
+        return labels_of(graph).codes[self.labelled(graph)]
 
     def score(self, split: Split, embedding: Embedding, progress: Progress) -> SplitResult:
         return self._classify(split, embedding.euclidean, progress)

@@ -24,7 +24,7 @@ from embedlab.io.tables.cells import find_column, numbers
 from embedlab.io.tables.column_names import CLASSES, by_name
 from embedlab.io.tables.sheets import ROW_NAMES, Sheet
 from embedlab.labels import Labels
-from embedlab.leakage import leaks_labels
+from embedlab.leakage import features_following, leaking_columns
 from embedlab.progress import SILENT, Progress
 from embedlab.text import pluralise
 
@@ -152,9 +152,17 @@ def features_from_columns(graph: Graph, wanted: str) -> Graph:
     return encode_columns(graph, nodes[list(dict.fromkeys(names))], "node columns", scale=True)
 
 
+def without_target_copies(graph: Graph) -> Graph:
+    """Features that came as a matrix have no names, and may hold a numeric class column again."""
+    if graph.features is None or graph.label is None:
+        return graph
+    has_copies = features_following(graph.features, graph.nodes[graph.label]).any()
+    return graph.with_label(graph.label) if has_copies else graph
+
+
 def encode_columns(graph: Graph, columns: pd.DataFrame, origin: str, *, scale: bool) -> Graph:
     """Numbers as they are or standardised, categories one-hot encoded, and free text by TF-IDF."""
-    leaks = [name for name in columns if name == graph.label or leaks_labels(columns[name], graph.labels)]
+    leaks = leaking_columns(columns, None if graph.label is None else graph.nodes[graph.label])
     if leaks:
         note = f"Kept out of the features, as the classes or a copy of them: {quoted(leaks)}."
         graph = graph.with_notes(note)

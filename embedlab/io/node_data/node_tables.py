@@ -16,6 +16,7 @@ from embedlab.io.node_data.features import (
     encode_columns,
     features_from_columns,
     joined_columns,
+    without_target_copies,
 )
 from embedlab.io.node_data.id_matching import Table, UnknownSide, open_table, split_id_choice
 from embedlab.io.node_data.joining import join_table
@@ -66,7 +67,7 @@ def with_node_data(
             graph = attach_features(bare, features, chosen, progress.part(0.5, 1))
     elif not options.feature_columns:
         graph = _with_numeric_tables_as_features(graph, joined)
-    return features_from_columns(graph, options.feature_columns)
+    return features_from_columns(without_target_copies(graph), options.feature_columns)
 
 
 def _join_all(

@@ -20,8 +20,8 @@ from embedlab.runs.evaluation.scoreboard import Scoreboard, Scores
 from embedlab.runs.evaluation.scoring import score
 from embedlab.runs.run import Run
 from embedlab.tasks.base import Task
-from embedlab.tasks.classify import Classify
 from embedlab.tasks.link import SCORERS, Link
+from embedlab.tasks.supervised import SupervisedTask
 
 Publish = Callable[[pd.DataFrame], None]
 Tables = dict[str, pd.DataFrame]
@@ -111,12 +111,16 @@ def across_seeds(
 
 
 def across_shares(
-    runs: Sequence[Run], task: Classify, progress: Progress = SILENT, publish: Publish = lambda table: None
+    runs: Sequence[Run],
+    task: SupervisedTask,
+    progress: Progress = SILENT,
+    publish: Publish = lambda table: None,
 ) -> pd.DataFrame:
-    """The learning curve: scores for each share of labelled nodes that the classifier is trained on."""
+    """The learning curve: scores for each share of labelled nodes that the model is trained on."""
     tables = []
-    for place, share in enumerate(SHARES):
-        part = progress.step(place, len(SHARES), f"Learning from {share:.0%}")
+    shares = [share for share in SHARES if not replace(task, train_share=share).obstacle(runs[0].graph)]
+    for place, share in enumerate(shares):
+        part = progress.step(place, len(shares), f"Learning from {share:.0%}")
         tables.append(score(runs[0].graph, runs, replace(task, train_share=share), part).to_frame())
         tables[-1].insert(0, SHARE, share)
         publish(pd.concat(tables, ignore_index=True))
@@ -137,7 +141,7 @@ def comparison(runs: Sequence[Run], task: Task, progress: Progress = SILENT) -> 
     """Every table of the Compare page. Those about nodes set the first run against the second."""
     board = score(runs[0].graph, runs, task, progress.part(0, 0.2))
     tables = {"scores": board.to_frame(), "stability": across_seeds(runs, task, progress.part(0.2, 0.8))}
-    if isinstance(task, Classify):
+    if isinstance(task, SupervisedTask):
         tables["fewer labels"] = across_shares(runs, task, progress.part(0.8, 1))
     if len(runs) > 1:
         tables |= neighbour_tables(runs, runs[1]) | disputed_table(board, runs[0], runs[1])

@@ -1,5 +1,6 @@
 """Scores of runs and baselines on the same splits, and whether they differ significantly."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import pandas as pd
 from embedlab.graph import Graph
 from embedlab.runs.result_cache import Record
 from embedlab.runs.run import Run
-from embedlab.tasks.base import Baseline, SplitResult, Task
+from embedlab.tasks.base import LOWER_IS_BETTER, Baseline, SplitResult, Task
 from embedlab.tasks.support.significance import is_statistical_tie
 from embedlab.text import pluralise
 
@@ -27,6 +28,17 @@ class Search:
     @property
     def uses(self) -> list[str]:
         return sorted({each for run in self.chosen for each in run.uses})
+
+
+def error_decimals(error: float) -> int:
+    """Enough to show three digits of an error, whose unit may be as small as it likes."""
+    return 1 if error >= 10 else max(3, 2 - math.floor(math.log10(error or 1)))
+
+
+def score_text(metric: str, mean: float, std: float = np.nan) -> str:
+    """A score with its standard deviation, if it has one."""
+    digits = f"z,.{error_decimals(mean) if metric in LOWER_IS_BETTER else 3}f"
+    return f"{mean:{digits}}" if np.isnan(std) else f"{mean:{digits}} ± {std:{digits}}"
 
 
 def split_result_of(record: Record) -> SplitResult:
@@ -104,9 +116,7 @@ class Scores:
         return {"scorer": self.scorer} if self.scorer else {}
 
     def text(self, metric: str) -> str:
-        digits = ",.1f" if self.mean(metric) >= 10 else ".3f"
-        spread = f" ± {self.std(metric):{digits}}" if len(self.split_results) > 1 else ""
-        return f"{self.mean(metric):{digits}}{spread}"
+        return score_text(metric, self.mean(metric), self.std(metric))
 
     def as_json(self) -> dict[str, object]:
         candidate = self.candidate

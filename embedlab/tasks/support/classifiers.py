@@ -26,7 +26,7 @@ def forest(train: Table, members: np.ndarray, test: Table, seed: int, progress: 
     """
     columns, labels = Columns.of(train, test), sparse.csr_array(members)
     targets = labels.indptr.astype(np.uint32), labels.indices.astype(np.uint32), members.shape[1]
-    return _mean_votes(
+    return mean_votes(
         lambda tree: tree_votes(columns, *targets, np.random.default_rng([seed, tree])), progress
     )
 
@@ -41,7 +41,7 @@ def sklearn_forest(
     """
     from sklearn.tree import DecisionTreeClassifier
 
-    train, test = _for_sklearn_trees(train, "csc"), _for_sklearn_trees(test, "csr")
+    train, test = for_sklearn_trees(train, "csc"), for_sklearn_trees(test, "csr")
     size, multi = len(members), _is_multi_label(members)
     targets = members if multi else members.argmax(axis=1)
     seeds = np.random.RandomState(seed % 2**32).randint(np.iinfo(np.int32).max, size=TREES)
@@ -54,7 +54,7 @@ def sklearn_forest(
             return np.column_stack([each @ seen for each, seen in zip(shares, model.classes_, strict=True)])
         return _pad_classes(shares, model.classes_, members.shape[1])
 
-    return _mean_votes(votes, progress)
+    return mean_votes(votes, progress)
 
 
 def logistic(train: Table, members: np.ndarray, test: Table, seed: int, progress: Progress) -> np.ndarray:
@@ -62,7 +62,7 @@ def logistic(train: Table, members: np.ndarray, test: Table, seed: int, progress
     from sklearn.linear_model import LogisticRegression
 
     if isinstance(train, np.ndarray):
-        train, test = _standardised(train, np.asarray(test))
+        train, test = standardised(train, np.asarray(test))
 
     def probabilities(targets: np.ndarray, classes: int) -> np.ndarray:
         if (targets == targets[0]).all():
@@ -82,7 +82,7 @@ def logistic(train: Table, members: np.ndarray, test: Table, seed: int, progress
 CLASSIFIERS = {"forest": forest, "logistic": logistic, "sklearn_forest": sklearn_forest}
 
 
-def _mean_votes(votes: Callable[[int], np.ndarray], progress: Progress) -> np.ndarray:
+def mean_votes(votes: Callable[[int], np.ndarray], progress: Progress) -> np.ndarray:
     """The mean of `votes` over the numbers of all trees."""
 
     def batch(trees: np.ndarray) -> np.ndarray:
@@ -106,7 +106,7 @@ def _pad_classes(probabilities: np.ndarray, seen: np.ndarray, classes: int) -> n
     return padded
 
 
-def _for_sklearn_trees(table: Table, layout: str) -> Table:
+def for_sklearn_trees(table: Table, layout: str) -> Table:
     """In float32, and if sparse with sorted 32-bit indices, so that no tree has to convert it."""
     if isinstance(table, np.ndarray):
         return table.astype(np.float32, copy=False)
@@ -115,7 +115,7 @@ def _for_sklearn_trees(table: Table, layout: str) -> Table:
     return table
 
 
-def _standardised(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def standardised(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Centred and brought to mean length 1 by the training rows, so C suits any method's scale."""
     centre = train.mean(axis=0)
     scale = float(np.sqrt(train.var(axis=0).sum())) or 1.0

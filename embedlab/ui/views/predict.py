@@ -12,17 +12,26 @@ from embedlab.figures.maps import Highlight
 from embedlab.graph import Graph
 from embedlab.io.node_data.node_lists import listed_rows, named_rows
 from embedlab.progress import Progress
-from embedlab.runs.evaluation.prediction import Prediction, predict_alike, predict_labels, predict_links
+from embedlab.runs.evaluation.prediction import (
+    Prediction,
+    predict_alike,
+    predict_labels,
+    predict_links,
+    predict_values,
+)
 from embedlab.runs.run import Run
 from embedlab.tasks.classify import Classify
 from embedlab.tasks.link_ranking import LinkRanking
+from embedlab.tasks.regress import Regress
 from embedlab.text import pluralise
 from embedlab.ui.state import session
+from embedlab.ui.views.tasks.regress import predicted_against_true
 from embedlab.ui.widgets.controls import bind_choice
 from embedlab.ui.widgets.downloads import table_downloads
 from embedlab.ui.widgets.jobs import final_result
 from embedlab.ui.widgets.maps import show_run_map
 from embedlab.ui.widgets.plot import plot
+from embedlab.ui.widgets.scores import chosen_task
 from embedlab.ui.widgets.text import lead, small_print
 
 HEIGHT = 390
@@ -42,6 +51,21 @@ def labels_view(run: Run) -> None:
             small_print(
                 ["Confidence is the probability of being right. The diagonal is perfect calibration."]
             )
+
+
+def predicts_numbers(graph: Graph) -> bool:
+    """Whole numbers that repeat may be classes, and count as numbers once regression is the chosen task."""
+    return bool(graph.label_obstacle) or (
+        isinstance(task := chosen_task(), Regress) and not task.obstacle(graph)
+    )
+
+
+def values_view(run: Run) -> None:
+    task = session.current().workspace.settings(Regress)
+    if (found := _predicted(run, task, lambda job: predict_values(run, task, job))) and found.board:
+        count = pluralise(found.table["value"].count(), "node")
+        with _table_beside(found, "predicted-values", f"Values of '{run.graph.label}' for {count}."):
+            predicted_against_true(found.board, f"{HEIGHT}px")
 
 
 def alike_view(run: Run) -> None:
@@ -95,7 +119,7 @@ def _table_beside(found: Prediction, name: str, heading: str) -> AbstractContext
     with left:
         frame = found.to_frame()
         bar = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
-        shown = frame[:MAX_LISTED].round(3)
+        shown = frame[:MAX_LISTED].round(dict.fromkeys(frame.columns.difference(["value", "low", "high"]), 3))
         st.dataframe(shown, hide_index=True, height=HEIGHT, column_config={"confidence": bar}, placeholder="")
         table_downloads(frame, name)
         small_print([found.protocol()])

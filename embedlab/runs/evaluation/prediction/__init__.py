@@ -1,4 +1,4 @@
-"""Predicted classes, links and similar nodes, each with its evidence and a held-out score."""
+"""Predicted classes, numbers, links and similar nodes, each with its evidence and a held-out score."""
 
 from collections.abc import Iterable
 
@@ -7,11 +7,13 @@ from embedlab.runs.evaluation.prediction.alike import predict_alike
 from embedlab.runs.evaluation.prediction.labels import predict_labels
 from embedlab.runs.evaluation.prediction.links import TOP, predict_links
 from embedlab.runs.evaluation.prediction.result import Prediction
+from embedlab.runs.evaluation.prediction.values import predict_values
 from embedlab.runs.run import Run
 from embedlab.tasks.base import Task
 from embedlab.tasks.classify import Classify
 from embedlab.tasks.link_ranking import LinkRanking
 from embedlab.tasks.node_ranking import NodeRanking
+from embedlab.tasks.regress import Regress
 
 __all__ = [
     "PREDICTION_TASKS",
@@ -21,9 +23,15 @@ __all__ = [
     "predict_for_task",
     "predict_labels",
     "predict_links",
+    "predict_values",
 ]
 
-PREDICTION_TASKS: dict[str, type[Task]] = {"classify": Classify, "link": LinkRanking, "alike": NodeRanking}
+PREDICTION_TASKS: dict[str, type[Task]] = {
+    "classify": Classify,
+    "regress": Regress,
+    "link": LinkRanking,
+    "alike": NodeRanking,
+}
 
 
 def predict_for_task(
@@ -37,6 +45,8 @@ def predict_for_task(
     """The prediction that one of `PREDICTION_TASKS` stands for."""
     if isinstance(task, Classify):
         return predict_labels(run, task, progress)
+    if isinstance(task, Regress):
+        return predict_values(run, task, progress)
     if isinstance(task, LinkRanking):
         return predict_links(run, task, node, top, progress)
     return predict_alike(run, known, task, progress)

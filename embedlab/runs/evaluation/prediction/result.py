@@ -14,8 +14,9 @@ class Prediction:
     Attributes
     ----------
     table : DataFrame
-        `id, label, confidence` for classes, `source, target, score` for links, or `id, score` for
-        similar nodes. Best first; nodes about which there is no evidence come last, with blanks.
+        `id, label, confidence` for classes, `id, value, low, high` for numbers, `source, target, score`
+        for links, or `id, score` for similar nodes. Best first; nodes about which there is no evidence
+        come last, with blanks.
     reasons : DataFrame
         For each row of `table`, display names and the evidence.
     board : Scoreboard or None
@@ -62,7 +63,9 @@ class Prediction:
         """
         if self.board is None:
             return f"This has no held-out score. {self.unscored}"
-        return f"On held-out data, by {self.board.metrics[self.board.metric]}: {self.board.summary()}"
+        board = self.board
+        error = f" Mean absolute error: {board.runs[0].text('mae')}." if "mae" in board.metrics else ""
+        return f"On held-out data, by {board.metrics[board.metric]}: {board.summary()}{error}"
 
     def protocol(self) -> str:
         """Say how the held-out score was made.

@@ -13,7 +13,8 @@ from embedlab.figures.maps import Highlight
 from embedlab.runs.evaluation.comparison import SHARE, across_shares
 from embedlab.runs.evaluation.scoreboard import Scoreboard
 from embedlab.runs.run import Run
-from embedlab.tasks.classify import Classify, labels_of
+from embedlab.tasks.classify import labels_of
+from embedlab.tasks.supervised import SupervisedTask
 from embedlab.tasks.support.confusion import Confusion
 from embedlab.text import pluralise
 from embedlab.ui.state import session
@@ -90,14 +91,14 @@ def _out_of_fold(board: Scoreboard) -> Confusion:
     return Confusion.out_of_fold(labels_of(board.graph).classes, board.runs[0].split_results)
 
 
-def _learning_curve(board: Scoreboard, runs: Sequence[Run]) -> None:
-    task = cast(Classify, board.task)
+def learning_curve(board: Scoreboard, runs: Sequence[Run]) -> None:
+    task = cast(SupervisedTask, board.task)
     key = ("shares", [run.key for run in runs], task)
     rows = partial_result(
         "view", key, "Learning curve", lambda job: across_shares(runs, task, job, job.publish)
     )
     if rows is not None:
-        plot(curves_figure(rows, SHARE, "micro_f1", "Micro-F1", log="x"), "fewer-labels")
+        plot(curves_figure(rows, SHARE, board.metric, board.metrics[board.metric], log="x"), "fewer-labels")
         table_downloads(rows, "fewer-labels")
 
 
@@ -105,7 +106,7 @@ VIEWS = TaskViews(
     evaluate={"Confusion matrix": _confusion, "Per class": _per_class, "Per node": _per_node},
     compare={
         "Confusion matrices": lambda board, _: confusion_matrices(board),
-        "Fewer labels": _learning_curve,
+        "Fewer labels": learning_curve,
     },
     report={"Confusion matrices": confusion_grid},
     reuses_embedding=True,
