@@ -60,6 +60,8 @@ def test_the_audit_is_printed_and_saved():
         saved, el.audit(el.load_dataset("karate"), "spectral", dim=2), check_dtype=False
     )
     assert saved.sort_values("rank")["reason"].iloc[0] in result.stdout.splitlines()[1]
+    right = (saved["label"] == saved["suggested_label"]).sum()
+    assert f"predict the labels of {right} of 34 nodes" in result.stderr
     rows = json.loads(run("audit les-miserables -m fastrp --json").stdout)
     assert (len(rows), {row["label_doubt"] for row in rows}) == (77, {None})
 

@@ -63,8 +63,11 @@ def audit_of(run: Run, groups: Labels, progress: Progress = SILENT) -> Audit:
     blank = np.full(graph.n_nodes, np.nan)
     if obstacle:
         suggested, doubt, doubtful = blank, blank, _findings([], [])
+        notes = (f"Labels are not checked. {obstacle}",) if graph.labels else ()
     else:
-        suggested, doubt, doubtful = _doubtful_labels(graph, out_of_fold(run, progress.part(0.3, 0.9)))
+        votes = out_of_fold(run, progress.part(0.3, 0.9))
+        suggested, doubt, doubtful = _doubtful_labels(graph, votes)
+        notes = (_accuracy_note(votes),)
     progress.update(0.9, "Finding outliers and bridges")
     (outlier, outliers), (bridge, bridges) = _outliers(graph, embedding), _bridges(graph, groups)
     scores = {
@@ -77,7 +80,6 @@ def audit_of(run: Run, groups: Labels, progress: Progress = SILENT) -> Audit:
         "degree": graph.degrees,
         "pagerank": pagerank(graph),
     }
-    notes = (f"Labels are not checked. {obstacle}",) if obstacle and graph.labels else ()
     findings = {"label_doubt": doubtful, "outlier": outliers, "bridge": bridges}
     return Audit(graph, pd.DataFrame(scores), findings, notes)
 
@@ -94,6 +96,14 @@ def _doubtful_labels(graph: Graph, votes: OutOfFold) -> tuple[np.ndarray, np.nda
         for row, codes in zip(rows, members, strict=True)
     ]
     return likeliest, 1 - votes.own, _findings(rows, reasons)
+
+
+def _accuracy_note(votes: OutOfFold) -> str:
+    right, judged = int((votes.own >= votes.best).sum()), int(np.isfinite(votes.own).sum())
+    return (
+        f"Out of fold, the vectors predict the labels of {right:,} of {pluralise(judged, 'node')}. "
+        "The fewer they predict, the less a doubt means."
+    )
 
 
 def _outliers(graph: Graph, embedding: Embedding) -> tuple[np.ndarray, pd.Series]:

@@ -18,7 +18,7 @@ PHRASE_SHARES_AND_LIFTS = (0.02, 5), (0.05, 2), (MAJORITY, 1)
 def suggested_names(graph: Graph, traits: Sequence[Sequence[Trait]], hubs: Sequence[np.ndarray]) -> list[str]:
     """A name for each group, such as "Army, Brigade (government)". No two are alike."""
     names = graph.names
-    if not graph.has_names and graph.ids.str.isdecimal().all():
+    if names.str.isdecimal().all():
         names, hubs = "hub " + names, [rows[:1] for rows in hubs]
     spelt = names.to_numpy()
     phrases = [[trait.value for trait in own if _is_telling(trait)] for own in traits]
