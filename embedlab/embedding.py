@@ -1,6 +1,6 @@
 """Node ids with their vectors."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from embedlab.errors import unknown
 from embedlab.graph import Graph, row_of_id
-from embedlab.spaces import COSINE, Space
+from embedlab.spaces import COSINE, SPACES, Space
 from embedlab.text import pluralise
 
 DECIMALS = 5
@@ -44,6 +45,8 @@ class Embedding:
         The graph that was embedded.
     title : str
         The method, with the settings that differ from its defaults.
+    model : callable or None
+        For an inductive method, the trained model, which `extend` applies to a graph.
 
     Examples
     --------
@@ -63,6 +66,39 @@ class Embedding:
     seconds: float = 0
     graph: Graph | None = None
     title: str = "Given vectors"
+    model: "Callable[[Graph], Embedding] | None" = None
+
+    @classmethod
+    def read(cls, path: str | PathLike[str], space: str = "cosine") -> "Embedding":
+        """Read vectors that `save` or another tool wrote.
+
+        Parameters
+        ----------
+        path : str or path-like
+            A file that `read_vectors` reads. Rows of zeros count as uninformative.
+        space : {"cosine", "dot", "hyperbolic"}, default "cosine"
+            How the vectors' similarity is measured, which a file does not say.
+
+        Returns
+        -------
+        Embedding
+            In the order of the file, and without a graph.
+
+        Examples
+        --------
+        >>> import embedlab as el
+        >>> el.embed(el.load_dataset("karate"), "spectral", dim=4).save("vectors.csv")
+        >>> el.Embedding.read("vectors.csv")
+        <Embedding: 34 nodes, 4 dimensions>
+        """
+        from embedlab.io.readers.vectors import read_vectors
+
+        if space not in SPACES:
+            raise unknown("space", space, SPACES)
+        frame = read_vectors(path)
+        vectors = np.ascontiguousarray(frame.to_numpy())
+        SPACES[space].check(vectors)
+        return cls(frame.index, vectors, np.count_nonzero(vectors, axis=1) == 0, space=SPACES[space])
 
     def __repr__(self) -> str:
         nodes, dim = self.vectors.shape
@@ -134,10 +170,9 @@ class Embedding:
         >>> bool(near > far)
         True
         """
-        unknown = self.uninformative[:, None]
+        blank = self.uninformative[:, None]
         left, right = (
-            np.where(unknown, each.mean(axis=0, where=~unknown | unknown.all()), each)
-            for each in self.factors
+            np.where(blank, each.mean(axis=0, where=~blank | blank.all()), each) for each in self.factors
         )
         blocks = np.array_split(pairs, len(pairs) // 4096 + 1)
         products = [np.einsum("ij,ij->i", left[block[:, 0]], right[block[:, 1]]) for block in blocks]
@@ -193,6 +228,36 @@ class Embedding:
         """
         part = self.ids[rows], self.vectors[rows], self.uninformative[rows]
         return Embedding(*part, space=self.space, graph=self.graph, title=self.title)
+
+    def extend(self, graph: Any) -> "Embedding":
+        """Add vectors for the new nodes of a larger graph, without training again.
+
+        An inductive method applies its model. Otherwise a new node is the mean of its neighbours, in the
+        vectors' own space. If no path joins it to an old node, it gets zeros and is `uninformative`.
+
+        Parameters
+        ----------
+        graph : Graph, networkx graph, DataFrame or SciPy sparse matrix
+            The graph with the new nodes. They are told from the old ones by id.
+
+        Returns
+        -------
+        Embedding
+            A row for each node of `graph`, then one for each old node that `graph` lacks. Old nodes keep
+            their vectors exactly. Of the extras, only the model is kept.
+
+        Examples
+        --------
+        >>> import embedlab as el
+        >>> import numpy as np
+        >>> graph = el.load_dataset("karate")
+        >>> old = el.embed(graph.subgraph(np.arange(30)), "spectral", dim=4)
+        >>> extended = old.extend(graph)
+        >>> len(extended), bool((extended["7"] == old["7"]).all())
+        (34, True)
+        """
+        # As for `plot`: what does the work depends on this module.
+        return import_module("embedlab.runs.extension.vectors").extended(self, graph)
 
     def named(self, prefix: str) -> dict[str, np.ndarray]:
         """The extras whose names begin with a prefix.

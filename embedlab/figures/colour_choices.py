@@ -31,7 +31,7 @@ def colour_titles(run: Run) -> dict[str, str]:
     columns = [name for name in graph.nodes if name not in (graph.label, graph.name_column)]
     return {
         **({"label": f"Class ({graph.label})"} if graph.labels else {}),
-        **{f"{LEARNED}{name}": f"{name} ({run.method.title})" for name in run.method.colourings},
+        **{f"{LEARNED}{name}": f"{name} ({run.method.title})" for name in run.colourings},
         "community": "Louvain community",
         "cluster": "k-means cluster",
         **MEASURES,

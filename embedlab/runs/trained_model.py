@@ -1,7 +1,7 @@
 """Trained models of inductive methods, which embed new nodes or another graph without retraining."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
@@ -89,7 +89,7 @@ class Model:
         >>> model.embed(el.load_dataset("les-miserables"))
         <Embedding: 77 nodes, 8 dimensions>
         """
-        return self.method.embed(as_graph(graph), model=self.arrays)
+        return replace(self.method.embed(as_graph(graph), model=self.arrays), model=self.embed)
 
     def to_bytes(self) -> bytes:
         """Serialise the model.

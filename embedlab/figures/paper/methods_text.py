@@ -89,9 +89,15 @@ class _Writer:
         return [f"The graph {source}, with {size}."]
 
     def run(self, run: Run) -> str:
+        if run.growth:
+            how = "by the trained model" if run.method.inductive() else "from their neighbours' vectors"
+            return (
+                f"{self.run(run.lineage[-1])} Nodes that were added later ({len(run.growth.new_rows):,}) "
+                f"were placed {how}, without training again, and then put on the map of the others."
+            )
         if isinstance(run.method, Imported):
             return f"The nodes' vectors were computed elsewhere ({run.method.title})."
-        uses = f", which also used the nodes' {' and '.join(run.uses)}," if run.uses else ""
+        uses = f", using the nodes' {' and '.join(run.uses)}," if run.uses else ""
         return f"Nodes were embedded by {self._method(run.method)}{uses} with the random seed {run.seed}."
 
     def _method(self, method: Method) -> str:
@@ -169,6 +175,7 @@ def _edits(origin: Origin) -> list[str]:
         edits += [*_edits(origin.parent), f"a selection of {pluralise(len(origin.subset), 'node')} was taken"]
     if origin.toggled:
         edits.append(f"edges were added or removed between {pluralise(len(origin.toggled), 'pair')} of nodes")
+    edits += [f"the edges of {each.name} were added" for each in origin.added]
     if files := [Path(file_name(each)).name for each in (*origin.nodes, origin.features) if each]:
         edits.append(f"node data came from {' and '.join(files)}")
     options = ReadOptions.of(origin.options).changed()

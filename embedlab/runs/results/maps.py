@@ -14,6 +14,7 @@ from embedlab.projection import Map, Projection
 from embedlab.projection.geometry import aligned, framed
 from embedlab.projection.layout import force_layout
 from embedlab.runs import result_cache
+from embedlab.runs.extension.points import with_new_points
 from embedlab.runs.result_cache import Record
 from embedlab.runs.run import Run
 from embedlab.spaces import POINCARE_BALL
@@ -65,15 +66,19 @@ def picture_of(
     progress: Progress = SILENT,
     publish: Callable[[Picture], None] = lambda picture: None,
 ) -> Picture:
-    """Embed and project, publishing previews on the way if that takes a while."""
+    """Embed and project, publishing previews on the way if that takes a while.
+
+    An extended run has none: they would be those of its base, which has other nodes.
+    """
 
     def while_training(vectors: np.ndarray) -> Picture:
         linked = run.graph.degrees > 0
         return Picture(run, _pca_map(np.nan_to_num(vectors)[linked], linked), "PCA, while training")
 
     share = 0 if run.is_ready else 0.75
+    training = progress.part(0, share)
     embedding = run.embedding(
-        _Previews(progress.part(0, share), while_training, publish, FIRST_PREVIEW_SECONDS)
+        training if run.base else _Previews(training, while_training, publish, FIRST_PREVIEW_SECONDS)
     )
     placed = ~embedding.uninformative
 
@@ -85,11 +90,11 @@ def picture_of(
 
     if embedding.space is POINCARE_BALL and embedding.vectors.shape[1] == 2:
         return replace(picture(embedding.vectors, "Poincaré disk", True), in_poincare_disk=True)
-    if not result_cache.has(_map_key(run, projection)):
+    if run.base is None and not result_cache.has(_map_key(run, projection)):
         preview = _pca_map(embedding.euclidean[placed], placed)
         publish(picture(preview, f"PCA, until {projection.title} is ready", False))
     previews = _Previews(progress.part(share, 1), while_laying_out, publish, PREVIEW_EVERY_SECONDS)
-    projected = _cached_map(run, projection, lambda _: embedding, previews)
+    projected = _cached_map(run, projection, lambda _: embedding, previews.listener if run.base else previews)
     return replace(picture(projected.points, projection.title, True, projected.notes), projection=projection)
 
 
@@ -116,6 +121,12 @@ def _cached_map(
     run: Run, projection: Projection, embedding: Callable[[Progress], Embedding], progress: Progress
 ) -> Map:
     def compute(progress: Progress) -> Record:
+        if run.base and run.growth:
+            old = run.growth.carried(map_of(run.base, projection, progress).points)
+            return Record(
+                {"points": with_new_points(old, run.growth.rows < 0, embedding(progress), projection)},
+                {"notes": ["The map was laid out before the new nodes came."]},
+            )
         projected = projection.project(embedding(progress), progress)
         return Record({"points": projected.points}, {"notes": projected.notes})
 

@@ -6,13 +6,12 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from embedlab import paths
 from embedlab.io.archive import MANIFEST, WORKSPACE_EXTENSION
 from embedlab.runs import result_cache
-from embedlab.runs.run import Run
 from embedlab.runs.workspace.description import Description, vectors_member
 from embedlab.runs.workspace.file_format import read_workspace
 from embedlab.runs.workspace.state import Workspace
@@ -95,9 +94,9 @@ def write(folder: Path, described: Description) -> None:
 def read(folder: Path) -> Workspace:
     """Vectors that this very code computed go back to the cache, where their maps and scores still are."""
     workspace = read_workspace(folder)
-    saved, runs = dict(workspace.saved), workspace.runs
-    for run in (run for run in runs if run.fingerprint in saved):
-        computed = Run(run.graph, run.method, run.seed)
+    runs = [each for run in workspace.runs for each in run.lineage]
+    for run in (run for run in runs if run.fingerprint in workspace.saved):
+        computed = replace(run, saved={})
         if (folder / vectors_member(computed)).exists():
             result_cache.keep(computed.key, workspace.saved.pop(run.fingerprint))
     return workspace

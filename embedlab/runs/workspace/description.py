@@ -55,7 +55,7 @@ def describe(
 ) -> Description:
     """`with_graph` adds the graph as it was derived, so that it opens whatever becomes of the readers."""
     described, graph = Description(), workspace.graph
-    stored = {run.fingerprint for run in with_vectors}
+    stored = {each.fingerprint for run in with_vectors for each in run.lineage}
 
     def file_fields(file: File | None) -> Fields | str | None:
         if not isinstance(file, Upload):
@@ -74,6 +74,8 @@ def describe(
             "tags": [{"name": tag.name, "note": tag.note, "ids": tag.ids} for tag in origin.tags],
             "parent": origin.parent and origin_fields(origin.parent),
             "subset": origin.subset,
+            "added": list(map(file_fields, origin.added)),
+            "extends": origin.extends and origin_fields(origin.extends),
         }
 
     def run_fields(run: Run) -> Fields:
@@ -82,6 +84,7 @@ def describe(
         if run.fingerprint in stored:
             member = described.add(vectors_member(run), lambda: run.record().to_bytes())
             fields |= {"title": run.title, "vectors": member}
+            fields |= {"base": run_fields(run.base)} if run.base else {}
         return fields
 
     described.fields = {
@@ -163,6 +166,8 @@ def origin_of(fields: Fields, members: Mapping[str, bytes]) -> Origin:
         ),
         origin_of(fields["parent"], members) if fields["parent"] else None,
         tuple(map(str, fields["subset"])),
+        tuple(map(upload, fields["added"])),
+        origin_of(fields["extends"], members) if fields["extends"] else None,
     )
     if isinstance(source, str) and not origin.is_dataset:
         raise EmbedlabError(f"There is no dataset '{source}'.")
@@ -181,8 +186,10 @@ def _run_of(workspace: Workspace, members: Mapping[str, bytes], fields: Fields) 
         workspace.add_import(method := imported(pd.DataFrame(vectors, graph.ids), str(fields["title"])))
         return workspace.run_of(method)
     run = workspace.run_of(method, fields["seed"])
-    if member is not None and run.fingerprint not in workspace.saved:
-        workspace.saved[run.fingerprint] = _validated_record(members[member], graph)
+    for each in run.lineage:
+        if "vectors" in fields and each.fingerprint not in workspace.saved:
+            workspace.saved[each.fingerprint] = _validated_record(members[fields["vectors"]], each.graph)
+        fields = fields.get("base", {})
     return run
 
 

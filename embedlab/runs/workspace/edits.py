@@ -7,7 +7,7 @@ import numpy as np
 
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
-from embedlab.io import ReadOptions
+from embedlab.io import ReadOptions, Upload
 from embedlab.io.node_data.features import column_list, joined_columns
 from embedlab.io.options import NONE
 from embedlab.labels import SEPARATOR
@@ -93,11 +93,19 @@ def selection_as_graph(graph: Graph, origin: Origin, rows: np.ndarray) -> Origin
     return Origin(origin.source, parent=origin, subset=tuple(graph.ids[rows]))
 
 
+def with_added_edges(origin: Origin, file: Upload) -> Origin:
+    """Runs then extend the vectors that `origin` has."""
+    if file in (origin.source, *origin.added):
+        raise EmbedlabError(f"The edges of {file.name} are in the graph already.")
+    return replace(origin, added=(*origin.added, file), extends=origin)
+
+
 def edit_title(before: Origin, after: Origin) -> str:
     """Such as "Added nodes.csv; Minimum degree: 2"."""
     had, has = ([*each.nodes, *filter(None, [each.features])] for each in (before, after))
     changes = [f"Added {file_name(each)}" for each in has if each not in had]
     changes += [f"Removed {file_name(each)}" for each in had if each not in has]
+    changes += [f"Added the edges of {each.name}" for each in after.added if each not in before.added]
     for name in {**before.settings, **after.settings}:
         if before.settings.get(name) != after.settings.get(name):
             changes.append(f"{name}: {as_text(after.settings.get(name, 'default'))}")
@@ -111,4 +119,6 @@ def edit_title(before: Origin, after: Origin) -> str:
     ]
     if before.listed != after.listed:
         changes.append("Classes from a pasted list" if after.listed else "Removed the pasted list")
+    if before.extends and not after.extends:
+        changes.append("Trained again on all nodes")
     return "; ".join(changes)

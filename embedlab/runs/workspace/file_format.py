@@ -36,7 +36,8 @@ def runs_that_fit(workspace: Workspace, max_bytes: float) -> list[Run]:
     """
     fitting, room = [], max_bytes - workspace.nbytes
     for run in computed_runs(workspace):
-        size = 0 if run.fingerprint in workspace.saved or room == math.inf else run.record().nbytes
+        unsaved = [each for each in run.lineage if each.fingerprint not in workspace.saved]
+        size = 0 if room == math.inf else sum(each.record().nbytes for each in unsaved)
         if size <= max(room, 0):
             fitting.append(run)
             room -= size

@@ -12,7 +12,9 @@ from embedlab.hashing import digest
 from embedlab.io import ReadOptions, Upload, label_from_ids, read_graph
 from embedlab.io.bundle import as_upload
 from embedlab.io.flags import command_line, flags
+from embedlab.io.more_edges import with_more_edges
 from embedlab.io.options import NONE
+from embedlab.io.table_head import NODE_ROLES
 from embedlab.params import Value, as_text, assignments
 from embedlab.progress import SILENT, Progress
 from embedlab.runs.workspace.tags import Tag, tag_columns, with_tags
@@ -20,6 +22,11 @@ from embedlab.runs.workspace.tags import Tag, tag_columns, with_tags
 File = str | Upload
 EDGE_OPTIONS = ("sheet", "source_column", "target_column")
 """The reading options that take another graph from the same file."""
+_LATER_OPTIONS = (
+    "feature_columns", "keep_types", "since", "until", "strongest", "min_weight", "min_degree",
+    "largest_component",
+)  # fmt: skip
+"""The reading options that apply once all edges are together."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,10 @@ class Origin:
     """For a graph that was opened from a selection, the graph in which that was made. They share a source."""
     subset: tuple[str, ...] = ()
     """The ids of that selection."""
+    added: tuple[Upload, ...] = ()
+    """Files of further edges. Node data and filters apply to all edges together."""
+    extends: "Origin | None" = None
+    """The origin before the last of those came, for as long as runs extend its vectors and do not train."""
 
     def __post_init__(self) -> None:
         ReadOptions.of(self.options)  # Refuses `nodes`, through which a link could name a path.
@@ -63,13 +74,14 @@ class Origin:
     @property
     def is_public(self) -> bool:
         """Whether any embedlab can open it from its description alone."""
-        has_files = self.nodes or self.features is not None
+        has_files = self.nodes or self.added or self.features is not None
         return self.is_dataset and not has_files and (self.parent is None or self.parent.is_public)
 
     @property
     def uploads(self) -> list[Upload]:
-        own = [each for each in (self.source, *self.nodes, self.features) if isinstance(each, Upload)]
-        return own + (self.parent.uploads if self.parent else [])
+        files = (self.source, *self.nodes, self.features, *self.added)
+        inherited = [file for each in (self.parent, self.extends) if each for file in each.uploads]
+        return [each for each in files if isinstance(each, Upload)] + inherited
 
     @property
     def unedited(self) -> "Origin":
@@ -102,9 +114,22 @@ class Origin:
         graph = graph.with_label(self._tag_as_label) if self._tag_as_label else graph
         return label_from_ids(graph, self.listed) if self.listed.strip() else graph
 
+    def all_edges(self, progress: Progress = SILENT) -> Graph:
+        """The source with the added edges, before any node table or filter."""
+        later = (*_LATER_OPTIONS, *(NODE_ROLES if self.nodes or self.features else ()))
+        options = {name: value for name, value in self._read_options.items() if name not in later}
+        steps = len(self.added) + 1
+        graph = replace(self.unedited, options=options, toggled=self.toggled)._read(progress.step(0, steps))
+        options = {name: value for name, value in options.items() if name not in NODE_ROLES}
+        for place, file in enumerate(self.added, 1):
+            graph = with_more_edges(graph, file, options, progress.step(place, steps))
+        return graph
+
     def _read(self, progress: Progress) -> Graph:
         extras = {"nodes": self.nodes, "features": self.features, **self._read_options}
-        if self.parent:
+        if self.added:
+            graph = self.all_edges(progress)
+        elif self.parent:
             whole = self.parent.load(progress)
             graph = whole.subgraph(np.flatnonzero(whole.ids.isin(self.subset)))
             note = f"These nodes were selected among the {whole.n_nodes:,} of {whole.title}."
@@ -122,7 +147,7 @@ class Origin:
     def python(self) -> str:
         """Code that leaves this graph in `graph`."""
         extras = keywords(self._read_arguments)
-        if self.parent or self._tag_as_label:
+        if self.parent or self.added or self._tag_as_label:
             return 'graph = el.load_workspace("work.embedlab").graph  # Save the workspace under this name.'
         if not self.is_dataset:
             lines = [f"graph = el.read_graph({file_name(self.source)!r}{extras})"]
@@ -138,7 +163,7 @@ class Origin:
 
     def arguments(self) -> str | None:
         """GRAPH and its options; None if the graph was changed by hand, which no option can say."""
-        if self.listed.strip() or self.toggled or self.parent or self._tag_as_label:
+        if self.listed.strip() or self.toggled or self.parent or self.added or self._tag_as_label:
             return None
         settings = ",".join(f"{name}={as_text(value)}" for name, value in self.settings.items())
         graph = f"{file_name(self.source)}:{settings}" if settings else file_name(self.source)

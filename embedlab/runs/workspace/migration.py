@@ -56,6 +56,8 @@ def _migrated(fields: Fields, origin: Fields) -> Fields:
         "tags": [],
         "parent": None,
         "subset": [],
+        "added": [],
+        "extends": None,
     }
     return {
         "format": FORMAT,

@@ -51,6 +51,8 @@ def load_or_ask(origin: Origin, progress: Progress) -> Graph | Question:
 
 
 def _source(origin: Origin, progress: Progress) -> str | Upload | Graph:
+    if origin.added:
+        return origin.all_edges(progress)
     if has_edge_file(origin):
         return origin.source
     return origin.unedited.load(progress)

@@ -7,6 +7,11 @@ from embedlab.runs.workspace.graph_origin import Origin, keywords
 
 
 def python_for(run: Run, origin: Origin) -> str:
+    if run.growth:
+        return (
+            'import embedlab as el\n\nwork = el.load_workspace("work.embedlab")  # Save it under this name.\n'
+            f"graph, embedding = work.graph, work.embeddings[{run.title!r}]"
+        )
     call = f"el.embed(graph, {run.method.name!r}{keywords(run.method.changed())}, seed={run.seed})"
     return f"import embedlab as el\n\n{origin.python()}\nembedding = {call}"
 

@@ -12,6 +12,7 @@ from embedlab.graph import Graph
 from embedlab.methods import configure, method_class
 from embedlab.methods.base import Method
 from embedlab.params import Settings, Value
+from embedlab.runs.extension.growth import Growth
 from embedlab.runs.precomputed import Imported
 from embedlab.runs.result_cache import Record
 from embedlab.runs.run import Run
@@ -61,6 +62,11 @@ class Workspace:
     """The vectors that came in a file, by their run's fingerprint."""
     selected: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     focus: int | None = None
+    growth: Growth | None = None
+    """How `graph` grew, if `origin` extends another. It is loaded unless it is given."""
+
+    def __post_init__(self) -> None:
+        self.growth = self.growth or _growth(self.graph, self.origin, [])
 
     @classmethod
     def first(cls) -> "Workspace":
@@ -78,12 +84,23 @@ class Workspace:
         return Workspace(graph, origin, {name: self.choices[name] for name in kept})
 
     def edit(self, graph: Graph, origin: Origin) -> None:
+        if origin.extends == self.origin.extends and not self._stays_extended(graph, origin):
+            origin = replace(origin, extends=None)
         if origin != self.origin:
             origin = replace(origin)  # `return_to` tells equal versions apart by identity.
             # The origin as first read always stays within reach.
             earlier = (*self.earlier, self.origin)
             self.earlier, self.undone = (earlier[0], *earlier[1:][1 - MAX_EDITS :]), ()
             self._show(graph, origin)
+
+    def _stays_extended(self, graph: Graph, origin: Origin) -> bool:
+        """Only tags and node columns leave the old vectors valid. New classes may be among old features."""
+        has_same_roles = graph.label == self.graph.label and (graph.features is None) == (
+            self.graph.features is None
+        )
+        return (
+            has_same_roles and replace(origin, nodes=self.origin.nodes, tags=self.origin.tags) == self.origin
+        )
 
     def return_to(self, graph: Graph, origin: Origin) -> None:
         """Undo or redo edits until `origin`, one of `origins`, is current. `graph` is what it gives."""
@@ -99,6 +116,7 @@ class Workspace:
         if graph.label != self.graph.label or origin.edges_key != self.origin.edges_key:
             for name in PER_GRAPH_CHOICES:
                 self.choices.pop(name, None)
+        self.growth = _growth(graph, origin, self._loaded)
         self.graph, self.origin = graph, origin
         self.select(rows[self.selected], None if self.focus is None else int(rows[self.focus]))
         if not self._applies(method):
@@ -106,8 +124,17 @@ class Workspace:
         self.tried = self._carried_over(self.tried)
         self.compared = self.compared and self._carried_over(self.compared)
 
+    @property
+    def _loaded(self) -> list[tuple[Origin, Graph]]:
+        """The versions of the graph that are in memory."""
+        loaded, origin, growth = [(self.origin, self.graph)], self.origin.extends, self.growth
+        while origin and growth:
+            loaded.append((origin, growth.before))
+            origin, growth = origin.extends, growth.earlier
+        return loaded
+
     def _carried_over(self, runs: list[Run]) -> list[Run]:
-        return [run.on(self.graph) for run in runs if self._applies(run.method)]
+        return [self.run_of(run.method, run.seed) for run in runs if self._applies(run.method)]
 
     def _applies(self, method: Method) -> bool:
         return not method.precomputed or (method.name in self.imported and not method.obstacle(self.graph))
@@ -132,7 +159,7 @@ class Workspace:
         return self.run_of(method, int(self.choices.get("seed", 0)))
 
     def run_of(self, method: Method, seed: int = 0) -> Run:
-        return Run(self.graph, method, seed, self.saved)
+        return Run(self.graph, method, seed, self.saved, self.growth)
 
     @property
     def imported(self) -> dict[str, Imported]:
@@ -187,6 +214,12 @@ class Workspace:
         """The memory that it holds by itself, apart from the results in the shared cache."""
         files = {id(file.data): len(file.data) for origin in self.origins for file in origin.uploads}
         frames = (int(each.frame.memory_usage().sum()) for each in self.imports.values())
-        return self.graph.nbytes + sum(
-            (*files.values(), *frames, *(each.nbytes for each in self.saved.values()))
-        )
+        graphs = (graph.nbytes for _, graph in self._loaded)
+        return sum((*graphs, *files.values(), *frames, *(each.nbytes for each in self.saved.values())))
+
+
+def _growth(graph: Graph, origin: Origin, loaded: list[tuple[Origin, Graph]]) -> Growth | None:
+    if (earlier := origin.extends) is None:
+        return None
+    before = next((version for each, version in loaded if each == earlier), None) or earlier.load()
+    return Growth(before, graph, _growth(before, earlier, loaded))

@@ -106,7 +106,7 @@ def _generator() -> None:
 
     def regenerate() -> None:
         settings = chosen_settings(values, entry.settings).changed()
-        here.start_editing(replace(origin, settings=settings, toggled=(), tags=()))
+        here.start_editing(replace(origin, settings=settings, toggled=(), tags=(), added=(), extends=None))
 
     settings_form(entry.settings, store=Store(values, regenerate))
 

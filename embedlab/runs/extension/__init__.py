@@ -1,0 +1,1 @@
+"""New nodes: their vectors and their places on a map, without training again."""
