@@ -49,6 +49,7 @@ _PAPER = Paper.params()
 @click.option("--pin", metavar="NODE", multiple=True, help="Always name this node, by id or name; repeats.")
 @click.option("--title", default="", help=_PAPER["title"].help)
 @click.option("--width", metavar="MM", default="180", show_default=True, help=_PAPER["width"].help)
+@click.option("--dpi", metavar="N", default="300", show_default=True, help=_PAPER["dpi"].help)
 @click.option("--edges", is_flag=True, help="Draw the edges.")
 @click.option("--legend/--no-legend", default=True, help=_PAPER["legend"].help)
 @click.option(
@@ -74,6 +75,7 @@ def command(
     output: Path,
     title: str,
     width: str,
+    dpi: str,
     legend: bool,
     text_file: Path | None,
     bibtex_file: Path | None,
@@ -81,7 +83,7 @@ def command(
     **shown: Any,
 ) -> None:
     """Draw the map of GRAPH, a file or a dataset's name, with names and a legend."""
-    kind, paper = kind_of(output), Paper.of({"title": title, "width": width, "legend": legend})
+    kind, paper = kind_of(output), Paper.of({"title": title, "width": width, "dpi": dpi, "legend": legend})
     configured = configure_all(list(methods), options.settings, options.preset)
     for path in filter(None, (output, text_file, bibtex_file)):
         check_output(path, origin)

@@ -80,6 +80,7 @@ def plot(
     names: int | None = None,
     title: str = "",
     width: float = 180,
+    dpi: int = 300,
     pin: Sequence[object] = (),
     group_names: bool = True,
     edges: bool = False,
@@ -109,6 +110,8 @@ def plot(
         A title above the figure.
     width : float, default 180
         The width of the PDF, SVG or PNG, in millimetres.
+    dpi : int, default 300
+        The resolution of a PNG, and of a large graph's nodes and edges.
     pin : sequence, optional
         The ids or names of nodes that are always named.
     group_names : bool, default True
@@ -142,7 +145,7 @@ def plot(
     """
     if None not in (colour, color) and colour != color:
         raise EmbedlabError("colour and color are one option. Give only one of them.")
-    paper = Paper(title=title, width=width, legend=legend)
+    paper = Paper(title=title, width=width, dpi=dpi, legend=legend)
     kind = None if output is None else kind_of(Path(output))
     pins = [pin] if isinstance(pin, str | int) else pin
     options = MapOptions(

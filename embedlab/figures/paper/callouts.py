@@ -11,13 +11,18 @@ from scipy.ndimage import uniform_filter
 
 CELL = 2.0
 PADDING = 2.5
+NAME_SPACING = np.array([0, 0, 6, 4])
+"""Added to the half sizes of other names."""
 MAX_CANDIDATES = 3000
 PASSES = 3
+LEADER_SAMPLES = 40
 MIN_CLEARANCE = 7
 """Between a name and the heart of another region."""
 # Costs, as lengths of leader that are equally bad.
 INK_COST = 1.2
 """Of each square point of markers beneath a name."""
+LEADER_INK_COST = 1.5
+"""Of each point of leader that runs over markers."""
 CROSSING_COST, STRIKING_COST = 80, 400
 """Of two leaders that cross, and of a leader that runs through a name."""
 
@@ -61,6 +66,19 @@ def ink_of(points: np.ndarray, radii: np.ndarray, size: np.ndarray) -> np.ndarra
     return np.clip(ink, 0, 1)
 
 
+def ink_beneath(ink: np.ndarray, centre: np.ndarray, half: np.ndarray) -> float:
+    (left, bottom), (right, top) = (((centre + sign * half) / CELL).round().astype(int) for sign in (-1, 1))
+    return float(ink[max(left, 0) : right, max(bottom, 0) : top].sum())
+
+
+def has_room(centres: np.ndarray, half: np.ndarray, taken: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Whether a rectangle at each of `centres` is inside a panel of `size`, and clear of those `taken`."""
+    fits = ((centres >= half) & (centres <= size - half)).all(axis=1)
+    for x, y, across, up in taken:
+        fits &= (np.abs(centres[:, 0] - x) >= half[0] + across) | (np.abs(centres[:, 1] - y) >= half[1] + up)
+    return fits
+
+
 def place_callouts(targets: Sequence[Target], ink: np.ndarray, taken: np.ndarray) -> dict[int, Callout]:
     """By the index of each target that finds room. Each in turn moves to its best place, given the others."""
     placed: dict[int, Callout] = {}
@@ -81,18 +99,17 @@ def _best_callout(
     covered = uniform_filter(ink, np.ceil(2 * half / CELL).astype(int), mode="constant") * 4 * half.prod()
     gaps = np.hypot(*np.maximum(np.abs(centres - heart) - half, 0).T)
     costs = INK_COST * covered.ravel() + gaps + 0.15 * np.hypot(*(centres - heart).T)
-    fits = ((centres >= target.half) & (centres <= CELL * (np.array(ink.shape) - 1) - target.half)).all(
-        axis=1
+    names = [*taken, *([*each.centre, *each.half] for each in placed)]
+    fits = has_room(
+        centres, target.half, np.reshape(names, (-1, 4)) + NAME_SPACING, CELL * (np.array(ink.shape) - 1)
     )
-    for x, y, across, up in [*taken, *([*each.centre, *each.half] for each in placed)]:
-        fits &= (np.abs(centres[:, 0] - x) >= half[0] + across + 2) | (
-            np.abs(centres[:, 1] - y) >= half[1] + up
-        )
     best = np.flatnonzero(fits)[np.argsort(costs[fits], kind="stable")[:MAX_CANDIDATES]]
     if not len(best):
         return None
     centres, costs = centres[best], costs[best]
     starts = np.clip(heart, centres - target.half - 1, centres + target.half + 1)
+    along = (np.linspace(starts, heart, LEADER_SAMPLES) / CELL).astype(int).clip(0, np.array(ink.shape) - 1)
+    costs += LEADER_INK_COST * ink[along[..., 0], along[..., 1]].mean(axis=0) * np.hypot(*(starts - heart).T)
     for other in placed:
         costs += STRIKING_COST * _strikes(starts, heart, other.centre, other.half + 1)
         costs += STRIKING_COST * _strikes(other.start, other.end, centres, half)
@@ -100,7 +117,10 @@ def _best_callout(
     for region in other_regions:  # A name that stands by another region would be taken for its name.
         costs += CROSSING_COST * (np.abs(centres - region) < half + MIN_CLEARANCE).all(axis=1)
     centre, start = centres[np.argmin(costs)], starts[np.argmin(costs)]
-    end = target.core[np.argmin(np.hypot(*(target.core - start).T))]
+    # The nearest node may be a stray one, so the leader goes on towards the heart.
+    end = target.core[
+        np.argmin(np.hypot(*(target.core - start).T) + 1.1 * np.hypot(*(target.core - heart).T))
+    ]
     gap = np.hypot(*np.maximum(np.abs(target.core - centre) - target.half, 0).T).min()
     return Callout(centre, target.half, start, end, bool(gap > target.max_gap))
 

@@ -21,6 +21,6 @@ class SearchableText(Text):
         if not isinstance(file, PdfFile) or not has_clusters or is_right_to_left:
             super().draw(renderer)
             return
-        file.write(f"/Span <</ActualText <feff{text.encode('utf-16-be').hex()}>>> BDC\n".encode())
+        file.write(f"/Span <</ActualText <feff{text.encode('utf-16-be').hex()}> >> BDC\n".encode())
         super().draw(renderer)
         file.write(b"EMC\n")

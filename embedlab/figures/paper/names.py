@@ -1,14 +1,14 @@
 """The names on one map: pinned nodes first, then regions, then hubs."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from matplotlib.colors import to_hex, to_rgb
 
-from embedlab.figures.maps.names import TOP_HUBS, Name, place_names
+from embedlab.figures.maps.names import BESIDE, TOP_HUBS, Name, place_names
 from embedlab.figures.maps.regions import Region
-from embedlab.figures.paper.callouts import Target, ink_of, place_callouts
+from embedlab.figures.paper.callouts import Target, has_room, ink_beneath, ink_of, place_callouts
 from embedlab.figures.paper.panel import PanelDrawing
 from embedlab.figures.paper.sheet import Style
 from embedlab.figures.style import shortened
@@ -32,11 +32,13 @@ class PanelNames:
         panel, scene = self.panel, self.panel.scene
         pinned = self._node_names(0, np.empty((0, 4)))
         taken = np.array([[*self._centre(each), *self._half(each.text)] for each in pinned]).reshape(-1, 4)
-        names = self._node_names(scene.max_names, self._draw_regions(taken))
+        taken = self._draw_regions(taken)
+        names = self._node_names(scene.max_names, taken)
         if panel.is_crowded and scene.max_names is None:
             names = names[: len(pinned) + max(int(panel.size.prod() / AREA_PER_HUB), TOP_HUBS)]
-        for name in names:
-            x, y = panel.corner + self._centre(name)
+        centres = self._off_the_nodes(names, taken) if panel.is_crowded else list(map(self._centre, names))
+        for name, centre in zip(names, centres, strict=True):
+            x, y = panel.corner + centre
             panel.sheet.text(name.text, x, y, self._node_style, "center", halo=True)
         rows = np.array([name.row for name in names], int)
         # In a crowd, only an outline tells which node a name belongs to.
@@ -68,6 +70,25 @@ class PanelNames:
             scene, panel.index, panel.box, panel.size[0], measure, panel.pixel, MAX_NAME_LENGTH, taken
         )
 
+    @cached_property
+    def _ink(self) -> np.ndarray:
+        panel = self.panel
+        radii = panel.pixel * panel.scene.diameters[panel.rows] / 2
+        return ink_of(panel.points[panel.rows] - panel.corner, radii, panel.size)
+
+    def _off_the_nodes(self, names: list[Name], taken: np.ndarray) -> list[np.ndarray]:
+        """The centres of `names`, each moved to the free side of its node where it hides the least."""
+        panel, rows = self.panel, np.array([name.row for name in names], int)
+        nodes, radii = panel.points[rows] - panel.corner, panel.pixel * panel.scene.diameters[rows] / 2
+        texts = np.array([[*self._centre(name), *self._half(name.text)] for name in names]).reshape(-1, 4)
+        fixed = np.vstack([taken, np.column_stack([nodes, radii, radii])])
+        for at, (node, radius) in enumerate(zip(nodes, radii, strict=True)):
+            half, others = texts[at, 2:], np.vstack([fixed, np.delete(texts, at, axis=0)])
+            sides = node + BESIDE[:4] * (half + radius + 1.2)
+            free = sides[has_room(sides, half + 1, others, panel.size)]
+            texts[at, :2] = min([texts[at, :2], *free], key=partial(ink_beneath, self._ink, half=half))
+        return list(texts[:, :2])
+
     def _draw_regions(self, taken: np.ndarray) -> np.ndarray:
         """Returns the rectangles that their names and leaders take."""
         panel, sheet, style = self.panel, self.panel.sheet, self._region_style
@@ -86,17 +107,22 @@ class PanelNames:
         count = int((areas <= MAX_REGION_SHARE * panel.size.prod()).sum())
         max_gap = 7 if panel.is_crowded else 20  # Among few nodes, a short leader looks like an edge.
         targets = [Target(self._core(regions[at]), np.array(sizes[at]) / 2, max_gap) for at in range(count)]
-        radii = panel.pixel * panel.scene.diameters[panel.rows] / 2
-        callouts = place_callouts(
-            targets, ink_of(panel.points[panel.rows] - panel.corner, radii, panel.size), taken
-        )
+        callouts = place_callouts(targets, self._ink, taken)
         for index, callout in callouts.items():
             colour, (x, y) = _darkened(regions[index].group.colour), panel.corner + callout.centre
+            starts = []
             for place, line in enumerate(texts[index]):
                 above = ((len(texts[index]) - 1) / 2 - place) * style.line_height
                 sheet.text(line, x, y + above, style._replace(colour=colour), "center", halo=True)
+                middle, half = (
+                    np.add(callout.centre, [0, above]),
+                    [sheet.measure(line, style) / 2 + 1.5, style.size / 2],
+                )
+                starts.append(np.clip(callout.start, middle - half, middle + half))
             if callout.has_leader:
-                leader = panel.corner + np.array([[callout.start, callout.end]])
+                # From the nearest line, since the corner of a name with a short line is blank.
+                start = starts[np.argmin(np.linalg.norm(starts - callout.start, axis=1))]
+                leader = panel.corner + np.array([[start, callout.end]])
                 sheet.lines(leader, (1, 1, 1, 0.7), 1.3)
                 sheet.lines(leader, colour, 0.45)
                 sheet.markers(leader[:, 1], 1.6, "circle", colour)
@@ -111,13 +137,18 @@ class PanelNames:
         return points[distances <= max(reach, distances.min())] - panel.corner
 
     def _lines(self, name: str) -> list[str]:
-        """A long name on two lines of about equal length."""
+        """A long name on two lines of about equal length, parted at punctuation if possible."""
         style, sheet = self._region_style, self.panel.sheet
         words = shortened(name, MAX_NAME_LENGTH).split()
         if len(words) < 2 or sheet.measure(" ".join(words), style) <= 9 * style.size:
             return [" ".join(words)]
         splits = [[" ".join(words[:at]), " ".join(words[at:])] for at in range(1, len(words))]
-        return min(splits, key=lambda lines: max(sheet.measure(line, style) for line in lines))
+
+        def cost(lines: list[str]) -> float:
+            is_natural = lines[0].endswith((",", ":")) or lines[1].startswith("(")
+            return max(sheet.measure(line, style) for line in lines) * (0.75 if is_natural else 1)
+
+        return min(splits, key=cost)
 
 
 def _darkened(colour: str) -> str:

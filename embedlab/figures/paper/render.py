@@ -11,7 +11,7 @@ import matplotlib.style
 from embedlab.figures.maps import Scene
 from embedlab.figures.paper.fonts import SANS_SERIF
 from embedlab.figures.paper.layout import draw_figure
-from embedlab.figures.paper.settings import DPI, Paper
+from embedlab.figures.paper.settings import Paper
 from embedlab.figures.paper.sheet import POINTS_PER_INCH, Sheet
 from embedlab.text import pluralise
 
@@ -36,18 +36,18 @@ class Rendered:
     warnings: tuple[str, ...]
 
 
-def render(scene: Scene, paper: Paper, kind: str, dpi: int = DPI) -> Rendered:
+def render(scene: Scene, paper: Paper, kind: str) -> Rendered:
     """`kind` is "pdf", "svg" or "png". The user's own matplotlib style has no effect."""
     with _drawing, matplotlib.style.context(["default", _STYLE]):
         sheet = Sheet(paper.width * POINTS_PER_MM)
         height, warnings = draw_figure(sheet, scene, paper)
         sheet.cut(height)
         if kind == "png":
-            sheet.figure.set_size_inches((sheet.figure.get_size_inches() * dpi).round() / dpi)
+            sheet.figure.set_size_inches((sheet.figure.get_size_inches() * paper.dpi).round() / paper.dpi)
         # Publishers prefer Type 42, but matplotlib embeds PostScript outlines validly only as Type 3.
         matplotlib.rcParams["pdf.fonttype"] = 42 if all(font.is_truetype for _, font in sheet.written) else 3
         file = BytesIO()
-        sheet.figure.savefig(file, format=kind, dpi=dpi, metadata=_WITHOUT_DATE[kind])
+        sheet.figure.savefig(file, format=kind, dpi=paper.dpi, metadata=_WITHOUT_DATE[kind])
     data = _for_viewers(file.getvalue()) if kind == "svg" else file.getvalue()
     return Rendered(data, height / POINTS_PER_MM, (*warnings, *_missing_glyphs(sheet)))
 

@@ -2,9 +2,6 @@
 
 from embedlab.params import Settings, param
 
-DPI = 300
-"""Of a PNG, and in the other formats of the nodes and edges that are too many to stay vectors."""
-
 
 class Paper(Settings):
     name = "figure"
@@ -18,3 +15,6 @@ class Paper(Settings):
         title="Width (mm)",
     )
     legend: bool = param(True, "Whether colours, shapes and sizes are explained.")
+    dpi: int = param(
+        300, "The resolution of a PNG, and of a large graph's nodes and edges.", low=72, high=600
+    )

@@ -9,7 +9,7 @@ import streamlit as st
 from embedlab.figures.map_files import MIME_TYPES, map_file
 from embedlab.figures.maps import Scene
 from embedlab.figures.paper.methods_text import methods_text
-from embedlab.figures.paper.settings import DPI, Paper
+from embedlab.figures.paper.settings import Paper
 from embedlab.ui.state import session
 from embedlab.ui.widgets.controls import knob, widget_state
 from embedlab.ui.widgets.downloads import download_button, file_stem
@@ -48,7 +48,7 @@ def _dialog(shown: Scene) -> None:
                     kind.upper(), f"{file_stem(scene.graph, 'map')}.{kind}", make, mime, "secondary"
                 )
         small_print(
-            [f"PDF and SVG have real text. PNG has {DPI} dpi. HTML is interactive and works offline."]
+            [f"PDF and SVG have real text. PNG has {paper.dpi} dpi. HTML is interactive and works offline."]
         )
         _methods(scene)
     with preview:
@@ -59,7 +59,7 @@ def _dialog(shown: Scene) -> None:
         dpi = round(2 * pixels / paper.width * MM_PER_INCH)
         key = (paper, *options.items())
         if st.session_state.get(_PREVIEW, (None,))[:2] != (shown, key):
-            st.session_state[_PREVIEW] = shown, key, render(scene, paper, "png", dpi)
+            st.session_state[_PREVIEW] = shown, key, render(scene, replace(paper, dpi=dpi), "png")
         image = st.session_state[_PREVIEW][2]
         for sentence in image.warnings:
             notice(sentence)

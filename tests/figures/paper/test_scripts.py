@@ -37,8 +37,8 @@ def scene_of(names):
 def title_ink(text, kind):
     """The dark pixels of a title, cropped."""
     scene = Scene(scene_of(["a", "b"]).graph, [Panel("", np.eye(2))], Colouring.plain(2), max_names=0)
-    data = render(scene, Paper(width=50, title=text), kind, 900).data
-    ink = (pdf_pixels(data, 900) if kind == "pdf" else pixels(data))[:190].max(axis=2) < 110
+    data = render(scene, Paper(width=50, title=text, dpi=600), kind).data
+    ink = (pdf_pixels(data, 600) if kind == "pdf" else pixels(data))[:127].max(axis=2) < 110
     return ink[ndimage.find_objects(ink.astype(int))[0]]
 
 
