@@ -283,7 +283,23 @@ class Graph:
         return self.undirected.indices[indptr[row] : indptr[row + 1]]
 
     def with_notes(self, *notes: str) -> "Graph":
-        """The graph with more sentences at the end of its report."""
+        """The same graph with more sentences at the end of its report.
+
+        Parameters
+        ----------
+        *notes : str
+            The sentences.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import embedlab as el
+        >>> el.load_dataset("karate").with_notes("Checked by hand.").report[-1]
+        'Checked by hand.'
+        """
         return replace(self, report=(*self.report, *notes))
 
     def with_label(self, column: str | None) -> "Graph":

@@ -16,7 +16,8 @@ def upload_and_let_go(visitor, folder, number, megabytes, opens):
     if opens:
         visitor.open_previewed("100 nodes")
         visitor.page.locator(".st-key-graphs button").first.click()
-        visitor.press("Close")
+        row = visitor.page.locator("[class*=st-key-graph-]").filter(has_text="100 nodes")
+        row.get_by_role("button", name="Close").click()
         visitor.has_open("34 nodes")
     else:
         visitor.press("Discard")
