@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import requests
 
 from benchmarks.harness import print_rows
 from embedlab.runs.workspace.graph_origin import Origin
@@ -15,8 +16,16 @@ from tests.classroom import Student
 from tests.server_fixture import APP, serving
 from tests.sockets import SocketVisitor
 
+CODE = "class-of-27"
 PACE_SECONDS = 10
 WINDOWS = ("5", "15", "3", "20", "2", "30")
+
+
+def admitted(address: str) -> SocketVisitor:
+    with requests.Session() as browser:
+        browser.trust_env = False
+        browser.post(address, {"code": CODE})
+        return SocketVisitor(address, browser.cookies.get_dict())
 
 
 def study(student: Student, first_turn: float, turns: int) -> None:
@@ -29,7 +38,7 @@ def study(student: Student, first_turn: float, turns: int) -> None:
 def embed_large(address: str, dataset: str, start: float, end: float) -> list[float]:
     """One map after another until the class ends, each with another setting."""
     time.sleep(start - time.monotonic())
-    visitor, marks = SocketVisitor(address).open(Workspace(Origin(dataset).load(), Origin(dataset))), [start]
+    visitor, marks = admitted(address).open(Workspace(Origin(dataset).load(), Origin(dataset))), [start]
     for shown, following in zip(["", *(f"window={each}" for each in WINDOWS)], WINDOWS, strict=False):
         visitor.sees(f"node2vec · UMAP {shown}", patience=600)
         marks.append(time.monotonic())
@@ -47,10 +56,12 @@ def main() -> None:
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as home,
-        serving(APP, env=os.environ | {"EMBEDLAB_HOME": home, "EMBEDLAB_DATA": home}) as address,
+        serving(
+            [*APP, "--access-code", CODE], env=os.environ | {"EMBEDLAB_HOME": home, "EMBEDLAB_DATA": home}
+        ) as address,
         ThreadPoolExecutor(options.visitors + 1) as pool,
     ):
-        students = [Student(SocketVisitor(address), number) for number in range(options.visitors)]
+        students = [Student(admitted(address), number) for number in range(options.visitors)]
         list(pool.map(Student.arrive, students))
         list(pool.map(lambda student: student.visitor.watch(5), students))
         start = time.monotonic() + 1

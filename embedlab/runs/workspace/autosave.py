@@ -32,6 +32,8 @@ class Summary:
     is_open: bool = True
     lost_files: bool = False
     """Whether only the settings were kept, of a workspace on files that the server does not write."""
+    is_first: bool = False
+    """The same, where the files are those that the server is started on, and so come back with it."""
 
 
 def root() -> Path:

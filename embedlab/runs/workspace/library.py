@@ -42,6 +42,8 @@ class Library:
     max_bytes: float = math.inf
     make_room: Callable[[int], None] = field(default=lambda size: None)
     """Raises unless the server has room for so many more bytes."""
+    first: Workspace | None = None
+    """The one that the server was started on."""
     entries: dict[str, Entry] = field(default_factory=dict)
     problem: str = ""
     """Why the last autosave failed."""
@@ -100,6 +102,7 @@ class Library:
 
     def add_first(self, first: Workspace) -> Entry:
         """The graph that the server was started on. Work on it from an earlier start goes on."""
+        self.first = first
         for entry in self.open_entries:
             if entry.summary.title == first.graph.title and not first.saved:
                 with suppress(EmbedlabError):
@@ -136,8 +139,13 @@ class Library:
         if entry.workspace is None:
             autosave.flush()
             workspace = autosave.read(self.folder(entry))
+            if self.first and entry.summary.is_first:
+                workspace = workspace.successor(self.first.graph, self.first.origin)
             self.check_room(workspace.nbytes)
-            entry.workspace, entry.summary = workspace, replace(entry.summary, is_open=True, lost_files=False)
+            entry.workspace, entry.summary = (
+                workspace,
+                replace(entry.summary, is_open=True, lost_files=False, is_first=False),
+            )
         entry.used = time.time()
         return entry.workspace
 
@@ -177,18 +185,18 @@ class Library:
                 (each for each in reversed(workspace.origins) if each.is_public), Origin(FIRST_DATASET)
             )
             stand_in = workspace.successor(workspace.graph, origin)
-            described, summary = (
-                describe(stand_in),
-                Summary(str(origin.source), 0, 0, is_open=False, lost_files=True),
-            )
+            described = describe(stand_in)
+            if self.first and workspace.origin == self.first.origin:
+                summary = replace(summary, is_first=True)
+            else:
+                summary = Summary(str(origin.source), 0, 0, is_open=False, lost_files=True)
         described.fields["summary"] = asdict(summary)
         return described
 
     def close(self, entry: Entry) -> None:
         """Free its memory. It stays on disk, unless nothing was done in it or it cannot be kept."""
         workspace = entry.workspace or self.load(entry)
-        is_untouched = workspace.is_public and not (workspace.earlier or workspace.compared)
-        if is_untouched or not self.keeps(workspace):
+        if _is_untouched(workspace) or not self.keeps(workspace):
             self.delete(entry)
             return
         entry.summary = replace(entry.summary, is_open=False)
@@ -203,6 +211,14 @@ class Library:
         self.entries.pop(entry.name, None)
         entry.workspace, entry.results, folder = None, {}, self.folder(entry)
         autosave.later(folder, lambda: autosave.delete(folder))
+
+
+def _is_untouched(workspace: Workspace) -> bool:
+    """Whether opening its dataset again gives all but the settings."""
+    origin = workspace.origin
+    has_work = workspace.compared or workspace.saved or workspace.origins != (Origin(origin.source),)
+    has_choices = workspace.choices != workspace.successor(workspace.graph, origin).choices
+    return workspace.is_public and not (has_work or has_choices)
 
 
 def _work_fields(workspace: Workspace) -> dict[str, Any]:

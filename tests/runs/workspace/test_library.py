@@ -158,3 +158,20 @@ def test_the_command_line_lists_what_is_kept_and_opens_it():
     assert (row["title"], row["nodes"]) == ("secret", 30)
     assert list(el.load_workspace(row["path"]).embeddings) == ["FastRP (dim=4)"]
     assert json.loads(CliRunner().invoke(main, ["info", row["path"], "--json"]).stdout)["nodes"] == 30
+
+
+def test_settings_on_the_hosts_own_graph_outlast_a_restart_though_no_file_is_written(data):
+    library = Library("guest", writes_files=False)
+    entry = library.add_first(uploaded())
+    entry.workspace.choices["fastrp.dim"] = 16
+    library.save(entry)
+    assert len(files_in(data)) == 1
+    again = Library("guest", writes_files=False).add_first(uploaded())
+    assert (again.name, again.workspace.graph.n_nodes, again.workspace.run.method.dim) == (entry.name, 30, 16)
+
+
+def test_closing_a_dataset_keeps_a_name_that_was_given_in_it():
+    library, workspace = Library("me"), Workspace.first()
+    workspace.choices["name of a group"] = "Loyalists"
+    library.close(entry := library.add(workspace))
+    assert library.load(entry).choices["name of a group"] == "Loyalists"
