@@ -30,6 +30,7 @@ def losses() -> Iterator[dict[str, object]]:
             "trained again": f"{trained:.3f}",
             "loss": f"{trained - extended:+.3f}",
             "worst draw": f"{(found.scores['trained again'] - found.scores['extended']).max():+.3f}",
+            "with no path": f"{found.unplaced:.1%}",
             "seconds to extend": f"{extending:.3f}",
             "to train": f"{training:.2f}",
             "share of DeepWalk's time": f"1/{1 / share:.0f}",

@@ -5,6 +5,7 @@ import streamlit as st
 from embedlab.ui.views.compare import keep_button
 from embedlab.ui.views.explore import explore_map, method_details, score_line
 from embedlab.ui.views.findings import findings, map_height
+from embedlab.ui.views.new_nodes import new_nodes_box
 from embedlab.ui.widgets.colours import colour_picker
 from embedlab.ui.widgets.downloads import run_downloads
 from embedlab.ui.widgets.jobs import waiting_space
@@ -18,7 +19,10 @@ HEIGHT = "max(380px, min(100vh - 212px, 160vw))"
 
 start_picture()
 with st.sidebar:
+    about_new_nodes = st.container()
     run = run_picker()
+    with about_new_nodes:
+        new_nodes_box(run)
 
 toolbar = st.container(key="toolbar", horizontal=True, vertical_alignment="bottom", gap="xsmall")
 with toolbar:

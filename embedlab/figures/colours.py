@@ -20,6 +20,8 @@ MAX_GROUPS = len(PALETTE) * len(SHAPES)
 SIDE_SHAPES = ("circle", "triangle-up", "square")
 """For the larger side of a bipartite graph, the smaller one, and isolated nodes that are on neither."""
 UNKNOWN = "#c3c9d0"
+MARKED = "#e6007e"
+"""For nodes that must stand out from every class, on either theme."""
 # Viridis without its darkest and lightest ends, which vanish on one theme or the other.
 SCALE = [[0, "#4b3b96"], [0.25, "#356fa3"], [0.5, "#21a08c"], [0.75, "#6cc558"], [1, "#e8cf20"]]
 
@@ -95,6 +97,12 @@ class Colouring:
             if len(distinct) > MAX_GROUPS or (distinct % 1).any():
                 return cls.of_values(title, values)
         return cls.of_labels(title, Labels.from_column(column))
+
+    def marking(self, name: str, rows: np.ndarray) -> "Colouring":
+        """With `rows` taken out of their groups, into one that stands out."""
+        rest = (replace(group, rows=group.rows[~np.isin(group.rows, rows)]) for group in self.groups)
+        groups = (*rest, Group(name, rows, MARKED))
+        return replace(self, groups=tuple(group for group in groups if len(group.rows)))
 
     @property
     def classes(self) -> list[Group]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from embedlab.figures.colours import SIDE_SHAPES, Colouring, Group, side_groups, split_by_side
+from embedlab.figures.colours import MARKED, SIDE_SHAPES, Colouring, Group, side_groups, split_by_side
 from embedlab.figures.maps.regions import Region, regions_of
 from embedlab.figures.maps.sizes import Sizing
 from embedlab.graph import Graph
@@ -158,6 +158,8 @@ class Scene:
     def diameter(self, layer: Group) -> float:
         """The usual diameter of a layer's markers."""
         usual = np.clip(46 / (self.graph.n_nodes * max(len(self.panels) / 2, 1)) ** 0.28, 2.5, 13)
+        if layer.colour == MARKED:
+            return float(max(1.3 * usual, 12))
         # A small triangle looks like a dot.
         return float(max(1.3 * usual, 6) if layer.shape.startswith(SIDE_SHAPES[1]) else usual)
 

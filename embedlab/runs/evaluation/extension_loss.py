@@ -29,6 +29,8 @@ class ExtensionLoss:
     """A row for each draw, and a column for each of `WAYS`."""
     seconds: pd.DataFrame
     """Likewise. Those of extending leave out the training that came before."""
+    unplaced: float
+    """The share of the held-back nodes that extending left uninformative. They are scored like the rest."""
 
     @property
     def sentence(self) -> str:
@@ -47,7 +49,7 @@ def extension_loss(run: Run, progress: Progress = SILENT, draws: int = DRAWS) ->
         raise EmbedlabError(
             f"{run.method.title} cannot be trained again, so there is nothing to compare with."
         )
-    graph, scores, seconds = run.graph, [], []
+    graph, scores, seconds, unplaced = run.graph, [], [], []
     has_classes = Classify().obstacle(graph) is None
     for draw in range(draws):
         random, part = np.random.default_rng(draw), progress.step(draw, draws)
@@ -68,8 +70,10 @@ def extension_loss(run: Run, progress: Progress = SILENT, draws: int = DRAWS) ->
         with using_threads():
             scores.append([score(split, each) for each in (extended, trained)])
         seconds.append([extended.seconds - before.seconds, trained.seconds])
+        unplaced.append(extended.uninformative[held].mean())
     metric = "their micro-F1" if has_classes else "the AUC for one hidden edge of each"
-    return ExtensionLoss(metric, pd.DataFrame(scores, columns=WAYS), pd.DataFrame(seconds, columns=WAYS))
+    tables = pd.DataFrame(scores, columns=WAYS), pd.DataFrame(seconds, columns=WAYS)
+    return ExtensionLoss(metric, *tables, float(np.mean(unplaced)))
 
 
 def _hiding_labels(graph: Graph, held: np.ndarray, seed: int) -> Split:

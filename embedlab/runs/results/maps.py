@@ -14,6 +14,7 @@ from embedlab.projection import Map, Projection
 from embedlab.projection.geometry import aligned, framed
 from embedlab.projection.layout import force_layout
 from embedlab.runs import result_cache
+from embedlab.runs.extension.growth import Growth
 from embedlab.runs.extension.points import with_new_points
 from embedlab.runs.result_cache import Record
 from embedlab.runs.run import Run
@@ -58,6 +59,16 @@ def layout_of(graph: Graph, progress: Progress = SILENT) -> np.ndarray:
 
     key = result_cache.key_of("layout", graph.fingerprint)
     return result_cache.cached(key, compute, progress).arrays["points"]
+
+
+def layout_and_reference(
+    graph: Graph, growth: Growth | None, progress: Progress = SILENT
+) -> tuple[np.ndarray, np.ndarray]:
+    """The graph's layout, and what to align a map beside it to: for a grown graph, the same as before."""
+    if growth is None:
+        return (layout_of(graph, progress),) * 2
+    reference = growth.carried(layout_and_reference(growth.before, growth.earlier, progress.part(0, 0.5))[1])
+    return aligned(layout_of(graph, progress.part(0.5, 1)), reference), reference
 
 
 def picture_of(

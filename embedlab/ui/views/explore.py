@@ -1,5 +1,6 @@
 """Explore: the map, with the network beside it and a score beneath."""
 
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -9,10 +10,11 @@ from embedlab.figures.maps import Panel, Scene
 from embedlab.figures.scores import loss_figure
 from embedlab.graph import Graph
 from embedlab.runs.evaluation.scoring import obstacle
-from embedlab.runs.results.maps import Picture, layout_of
+from embedlab.runs.results.maps import Picture, layout_and_reference
 from embedlab.runs.run import Run
 from embedlab.ui.app_shell import page_link
 from embedlab.ui.state import session
+from embedlab.ui.views.new_nodes import with_new_nodes_marked
 from embedlab.ui.views.tasks import views_of
 from embedlab.ui.widgets.downloads import table_downloads
 from embedlab.ui.widgets.jobs import job_outcome
@@ -29,6 +31,7 @@ MAX_AUTOSTART_SECONDS = 5
 
 def explore_map(graph: Graph, picture: Picture, colouring: Colouring, height: str) -> None:
     highlight = session.current().highlight
+    colouring = with_new_nodes_marked(colouring, picture.run)
     scene = Scene(graph, _panels(graph, picture), colouring, highlight, pinned=pinned_rows(graph))
     show_scene(with_options(scene), height)
 
@@ -38,15 +41,18 @@ def _panels(graph: Graph, picture: Picture) -> list[Panel]:
     here, panel = session.current(), Panel.of(picture)
     if not is_small(graph) and here.workspace.choices.get("projection") != NETWORK:
         return [panel]
-    job = here.job("layout", graph.fingerprint, "Network", lambda job: layout_of(graph, job), 1.0)
+    growth = picture.run.growth
+    key = graph.fingerprint, growth and growth.trained.fingerprint
+    job = here.job("layouts", key, "Network", partial(layout_and_reference, graph, growth), 1.0)
     job_outcome(job)
     if job.result is None:
         return [panel]
-    network = Panel("The network", job.result, edges=True)
+    layout, reference = job.result
+    network = Panel("The network", layout, edges=True)
     if not is_small(graph):
         return [network]
     # The network's layout is fixed, so the map is aligned to it.
-    return [network, Panel.of(keep_aligned(picture, job.result))]
+    return [network, Panel.of(keep_aligned(picture, reference))]
 
 
 def score_line(run: Run, ready: bool) -> None:
@@ -83,7 +89,7 @@ def method_details(picture: Picture) -> None:
         if fold.open:
             with fold:
                 plot(loss_figure(picture.losses), "loss")
-    if picture.embedding is not None:
+    if picture.embedding is not None and picture.run.growth is None:
         tables = picture.run.method.tables(picture.run.graph, picture.embedding)
         for place, (title, table) in enumerate(tables.items()):
             with st.expander(plain(title)):

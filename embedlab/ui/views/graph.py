@@ -26,6 +26,7 @@ from embedlab.ui.state.pending_files import Opening
 from embedlab.ui.views.adjustments import adjustments
 from embedlab.ui.views.edit_history import edit_list, undo_buttons
 from embedlab.ui.views.file_preview import change_reading_button
+from embedlab.ui.views.new_nodes import more_edges
 from embedlab.ui.views.saved_work import saved_work
 from embedlab.ui.widgets.controls import Store, tabs
 from embedlab.ui.widgets.downloads import table_downloads, workspace_download
@@ -59,6 +60,7 @@ def graph_overview(graph: Graph) -> None:
         "Overview": _overview,
         "Nodes": _nodes,
         "Labels and trimming": adjustments,
+        "More edges": lambda graph: more_edges(),
         "Vectors from elsewhere": _import_vectors,
         "Saved work": lambda graph: saved_work(),
     }
