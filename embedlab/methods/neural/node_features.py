@@ -9,7 +9,7 @@ from scipy import sparse
 from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.kernels.linalg.adjacency import power
-from embedlab.kernels.linalg.dense import principal_axes, product
+from embedlab.kernels.linalg.dense import cross_product, principal_axes, product
 from embedlab.kernels.linalg.sparse import spmm_transposed
 from embedlab.methods.base import Fitting
 from embedlab.nn.layers import SparseTensor, Table, add_mean_self_loops, multiply, neighbour_mean
@@ -19,7 +19,7 @@ MIN_DENSE_SHARE = 0.5
 """Features denser than this are taken for measurements, and sparser ones for a bag of words."""
 SKETCH_WORDS = 4
 """64-bit hashes of each id; every bit is one column of the sketch."""
-SKETCH_STEPS = 4
+SKETCH_STEPS, LAZY_STEPS = 4, 2
 POWER_ITERATIONS = 4
 
 
@@ -35,14 +35,14 @@ def input_memory(graph: Graph, width: int) -> float:
 
 
 def input_scaling(graph: Graph, use_features: bool, fitting: Fitting) -> dict[str, np.ndarray]:
-    """The arrays with which `inputs` treats any graph as it treats this one. Empty for a sketch."""
+    """The arrays with which `inputs` treats any graph as it treats this one."""
     if graph.features is None or not (use_features and has_features(graph)):
         reason = "The graph has no features" if use_features else "Features are not used"
         fitting.notes.append(
             f"{reason}, so each node reads its degree and a random sketch of the nodes within "
             f"{SKETCH_STEPS} steps instead."
         )
-        return {}
+        return {"input.centred_sketch": np.ones(1, bool)}
     features = graph.features.astype(np.float64)
     if features.nnz < MIN_DENSE_SHARE * np.prod(features.shape):
         return {"input.scale": power(abs(features).max(axis=0).toarray(), -1)}
@@ -59,7 +59,7 @@ def scaled_inputs(graph: Graph, use_features: bool, fitting: Fitting) -> Table:
 def inputs(graph: Graph, scaling: Mapping[str, np.ndarray]) -> Table:
     """One row per node, about 1 long."""
     if "input.scale" not in scaling:
-        return sketch(graph)
+        return sketch(graph, centred="input.centred_sketch" in scaling)
     scale = scaling["input.scale"]
     if graph.features is None or graph.features.shape[1] != len(scale):
         raise EmbedlabError(
@@ -85,22 +85,42 @@ def principal_components(table: Table, width: int, random: np.random.Generator) 
     return scores / np.float32(np.sqrt(scores.var(axis=0).sum()) or 1)
 
 
-def sketch(graph: Graph) -> np.ndarray:
+def sketch(graph: Graph, centred: bool = True) -> np.ndarray:
     """Random signs averaged along the edges, so that nearby nodes look alike, and the degree.
 
     Signs are a hash of the id: nodes keep theirs when the graph grows. Unlike a learned row for
     each node, a sketch gives a network little room to memorise the labels that it trains on.
+    Models that were saved before sketches were `centred` go on reading what they were trained on.
     """
     ids = graph.ids.to_numpy(object)
     hashes = [pd.util.hash_array(ids, hash_key=f"{word:016}") for word in range(SKETCH_WORDS)]
     signs = np.unpackbits(np.column_stack(hashes).view(np.uint8), axis=1).astype(np.float32) * 2 - 1
-    mean = neighbour_mean(add_mean_self_loops(graph.undirected))
     # Hubs are near most nodes, and at full weight would make all sketches alike.
     table = signs / np.sqrt(graph.degrees + 1, dtype=np.float32)[:, None]
+    table = unit_rows((_centred_diffusion if centred else _diffusion)(graph.undirected, table))
+    table[:, 0] = np.log1p(graph.degrees) / 8
+    return table
+
+
+def _centred_diffusion(edges: sparse.csr_array, table: np.ndarray) -> np.ndarray:
+    """Averages over neighbours, without the two parts that never fade.
+
+    On a dense graph all else fades within a few steps (over-smoothing). What stays is the mean under the
+    walk's stationary distribution, and on a bipartite graph a part that swaps sides at each step.
+    Centring removes the first, and a lazy step, which stays put half of the time, cancels the second.
+    """
+    mean = neighbour_mean(edges)
+    stationary = (edges.sum(axis=1) / edges.sum()).astype(np.float32)
+    table = table - cross_product(stationary[:, None], table)
+    for step in range(SKETCH_STEPS):
+        table = (table + multiply(mean, table)) / 2 if step < LAZY_STEPS else multiply(mean, table)
+    return table
+
+
+def _diffusion(edges: sparse.csr_array, table: np.ndarray) -> np.ndarray:
+    mean = neighbour_mean(add_mean_self_loops(edges))
     for _ in range(SKETCH_STEPS):
         table = multiply(mean, table)
-    table = unit_rows(table)
-    table[:, 0] = np.log1p(graph.degrees) / 8
     return table
 
 
