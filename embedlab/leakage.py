@@ -32,23 +32,34 @@ def _has_order(column: pd.Series) -> bool:
 
 def _follows(column: pd.Series, target: pd.Series) -> bool:
     """Whether `column` rises or falls with `target`: it is rescaled, a logarithm, rounded, or its ranges."""
-    both = column.notna() & target.notna()
-    cells, values = column[both], target[both].to_numpy(float)
-    if len(np.unique(values)) <= FEW_CLASSES or (distinct := cells.nunique()) < 2:
+    rows = _spread(np.flatnonzero(column.notna().to_numpy() & target.notna().to_numpy()))
+    own, values = column.to_numpy()[rows], target.to_numpy(float)[rows]
+    (levels, numbers), (groups, names) = pd.factorize(values, sort=True), pd.factorize(own)
+    if len(numbers) <= FEW_CLASSES or len(names) < 2:
         return False
-    if cells.dtype.kind not in "iuf":
+    if column.dtype.kind not in "iuf":
         # Names of ranges are put in the order of their numbers. Any column of names would fit that order.
-        if distinct > len(cells) / 2:
-            return False
-        return _never_falls(target[both].groupby(cells).transform("mean").to_numpy(float), values)
-    own = cells.to_numpy(float)
-    correlation = np.corrcoef(cells.rank(), target[both].rank())[0, 1]
-    return abs(correlation) >= MIN_RANK_CORRELATION or _never_falls(own, values) or _never_falls(-own, values)
+        means = np.bincount(groups, levels) / np.bincount(groups)
+        return len(names) <= len(rows) / 2 and _is_monotone(means[groups], levels)
+    own = own.astype(float)
+    correlation = np.corrcoef(pd.Series(own).rank(), pd.Series(values).rank())[0, 1]
+    return abs(correlation) >= MIN_RANK_CORRELATION or _is_monotone(own, levels)
 
 
-def _never_falls(own: np.ndarray, values: np.ndarray) -> bool:
-    ordered = own[np.lexsort((own, values))]
-    return bool((ordered[1:] >= ordered[:-1]).all() and ordered[0] < ordered[-1])
+def _is_monotone(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether one is a function of the other, which never falls or never rises, and is not constant."""
+    for argument, result in ((first, second), (second, first)):
+        order = np.argsort(argument)
+        steps = np.diff(result[order])
+        is_function = not steps[np.diff(argument[order]) == 0].any()
+        if is_function and (steps > 0).any() != (steps < 0).any():
+            return True
+    return False
+
+
+def _spread(rows: np.ndarray) -> np.ndarray:
+    """At most `MAX_COMPARED_ROWS` of them, from first to last."""
+    return rows[:: len(rows) // MAX_COMPARED_ROWS + 1]
 
 
 def _leaks_labels(column: pd.Series, labels: Labels | None) -> bool:
@@ -108,8 +119,7 @@ def features_following(features: sparse.csr_array, target: pd.Series) -> np.ndar
     following = np.zeros(features.shape[1], bool)
     if not _has_order(target):
         return following
-    rows = np.flatnonzero(target.notna())
-    rows = np.random.default_rng(0).permutation(rows)[:MAX_COMPARED_ROWS]
+    rows = _spread(np.flatnonzero(target.notna()))
     block, values = features[rows].tocsc(), target.iloc[rows]
     # A rare word may mark the largest number by chance, but a copy has many values of its own.
     for index in np.flatnonzero(np.diff(block.indptr) >= FEW_CLASSES):

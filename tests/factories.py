@@ -27,3 +27,15 @@ def communities(count=3, size=30, seed=0):
 
 def embedding_of(graph, vectors):
     return Embedding(graph.ids, np.asarray(vectors, np.float32), graph.degrees == 0)
+
+
+def with_numbers(graph, numbers):
+    """The graph with a class column of numbers, called "price"."""
+    return replace(graph, nodes=graph.nodes.assign(price=numbers), label="price")
+
+
+def priced_communities():
+    """Clear communities, whose prices lie around 10, 20 and 30."""
+    graph = communities()
+    errors = np.random.default_rng(0).normal(0, 0.3, graph.n_nodes)
+    return with_numbers(graph, 10 * (graph.labels.codes + 1) + errors)

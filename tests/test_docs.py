@@ -65,6 +65,10 @@ def example_files(tmp_path, monkeypatch):
     nodes = pd.DataFrame({"id": names, "kind": graph.nodes["kind"].to_numpy()})
     nodes.to_csv("nodes.csv", index=False)
     nodes.rename(columns={"kind": "pathway"}).to_excel("genes.xlsx", index=False)
+    shutil.copy("edges.csv", "streets.csv")
+    pd.DataFrame({"id": names[1:], "price": np.linspace(100, 900, len(names) - 1)}).to_csv(
+        "houses.csv", index=False
+    )
 
 
 def run_command(words):

@@ -45,3 +45,41 @@ def test_a_pasted_list_that_copies_a_feature_column_drops_it():
     graph = el.read_graph(RING, nodes=NODES, label="shift", feature_columns=["team", "age"])
     reds = " ".join(NODES["id"][NODES["team"] == "red"].astype(str))
     assert el.label_from_ids(graph, reds).features.shape == (N, 1)
+
+
+PRICE = DRAWS.lognormal(12, 0.5, N).round()
+COPIES = {
+    "in thousands": PRICE / 1000,
+    "negated": 5 - PRICE,
+    "logarithm": np.log(PRICE).round(3),
+    "rounded": PRICE.round(-5),
+    "with gaps": np.where(np.arange(N) % 3, PRICE, np.nan),
+    "two swapped": np.where(np.sort(PRICE)[30] == PRICE, np.sort(PRICE)[28] - 1, PRICE),
+    "band": pd.qcut(PRICE, 3, ["low", "middle", "high"]).astype(str),
+}
+OTHERS = {"area": PRICE / 2000 + DRAWS.normal(0, 15, N), "age": NODES["age"], "team": NODES["team"]}
+
+
+@pytest.mark.parametrize("copy", COPIES)
+@pytest.mark.parametrize("gaps", [0, 10])
+def test_a_copy_of_a_numeric_target_stays_out_of_the_features_and_other_columns_stay_in(copy, gaps):
+    price = np.where(np.arange(N) < gaps, np.nan, PRICE)
+    nodes = pd.DataFrame({"id": range(N), "price": price, "copy": COPIES[copy], **OTHERS})
+    expected = el.read_graph(RING, nodes=nodes, label="none", feature_columns=list(OTHERS)).features.toarray()
+    direct = el.read_graph(RING, nodes=nodes, label="price", feature_columns="all")
+    later = el.read_graph(RING, nodes=nodes, label="none", feature_columns="all").with_label("price")
+    for graph in (direct, later):
+        assert np.array_equal(graph.features.toarray(), expected)
+
+
+@pytest.mark.parametrize("copy", ["in thousands", "logarithm"])
+def test_a_copy_of_a_numeric_target_is_dropped_from_a_matrix_of_features(copy):
+    matrix = np.column_stack([OTHERS["area"], COPIES[copy], OTHERS["age"]]).astype(np.float32)
+    nodes = pd.DataFrame({"id": range(N), "price": PRICE})
+    graph = el.read_graph(RING, nodes=nodes, label="price", features=matrix)
+    assert np.array_equal(graph.features.toarray(), matrix[:, [0, 2]])
+
+
+def test_a_rare_word_of_the_last_numbered_class_is_no_copy():
+    nodes = pd.DataFrame({"id": range(N), "class": np.arange(N) // 6, "word": (np.arange(N) > 56) * 1})
+    assert el.read_graph(RING, nodes=nodes, label="class", feature_columns="all").features.shape == (N, 1)

@@ -32,7 +32,9 @@ class Search:
 
 def error_decimals(error: float) -> int:
     """Enough to show three digits of an error, whose unit may be as small as it likes."""
-    return 1 if error >= 10 else max(3, 2 - math.floor(math.log10(error or 1)))
+    if error >= 10:
+        return 0 if error >= 1000 else 1
+    return max(3, 2 - math.floor(math.log10(error or 1)))
 
 
 def score_text(metric: str, mean: float, std: float = np.nan) -> str:

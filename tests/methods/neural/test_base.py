@@ -79,4 +79,4 @@ def test_several_labels_a_node_are_learned(name):
 @pytest.mark.parametrize("name", SUPERVISED)
 def test_a_column_of_names_is_refused_as_labels(name):
     with pytest.raises(EmbedlabError, match="1,001 values"):
-        SUPERVISED[name].embed(graph_of(nx.cycle_graph(1001), range(1001)))
+        SUPERVISED[name].embed(graph_of(nx.cycle_graph(1001), [f"n{row}" for row in range(1001)]))

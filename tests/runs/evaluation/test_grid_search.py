@@ -16,7 +16,7 @@ from embedlab.tasks import TASKS
 from embedlab.tasks.classify import Classify
 from embedlab.tasks.link import Link
 from embedlab.tasks.support.link_heuristics import pair_codes
-from tests.factories import communities, graph_of
+from tests.factories import communities, graph_of, priced_communities, with_numbers
 
 pytestmark = pytest.mark.slow
 
@@ -29,7 +29,7 @@ def plan(task, grid=GRID, graph=None):
 
 @pytest.mark.parametrize("name", TASKS)
 def test_a_sweep_prefers_real_walks_and_sets_its_nested_estimate_beside_the_baselines(name):
-    sweep = run_sweep(plan(TASKS[name](splits=3)))
+    sweep = run_sweep(plan(TASKS[name](splits=3), graph=priced_communities() if name == "regress" else None))
     assert sweep.cells[sweep.winner].method.walk_length == 40
     assert {run.method.walk_length for run in sweep.nested.runs[0].candidate.chosen} == {40}
     table, tested = sweep.to_frame(), f"test_{sweep.board.metric}"
@@ -41,6 +41,8 @@ def test_a_sweep_prefers_real_walks_and_sets_its_nested_estimate_beside_the_base
 @pytest.mark.parametrize("task", TASKS)
 def test_a_run_has_one_score_in_a_sweep_in_the_race_and_on_its_own(task):
     graph = el.load_dataset("planted", nodes=80, mixing=0.4)
+    if task == "regress":
+        graph = with_numbers(graph, graph.labels.codes + np.linspace(0, 0.5, 80))
     metric = next(iter(TASKS[task].metrics))
     swept = el.sweep(graph, "spectral", {"dim": [2, 8]}, task, splits=3)
     alone = el.evaluate(graph, [("spectral", {"dim": dim}) for dim in (2, 8)], task, splits=3, cache=False)
