@@ -21,7 +21,7 @@ from embedlab.projection import PROJECTIONS, Map
 from embedlab.runs import result_cache
 from embedlab.runs.evaluation.comparison import comparison
 from embedlab.runs.evaluation.grid_search import plan_sweep, run_sweep
-from embedlab.runs.evaluation.prediction import PREDICTION_TASKS, TOP, Prediction, predict_for_task
+from embedlab.runs.evaluation.prediction import PREDICTION_TASKS, Prediction, predict_for_task
 from embedlab.runs.evaluation.scoring import score
 from embedlab.runs.evaluation.successive_halving import Race, race
 from embedlab.runs.precomputed import imported
@@ -347,7 +347,7 @@ def predict(
     *,
     known: str | Sequence[object] = (),
     node: object = None,
-    top: int = TOP,
+    top: int | None = None,
     seed: int = 0,
     preset: str = "default",
     threads: int | None = None,
@@ -361,14 +361,14 @@ def predict(
         The graph. A DataFrame is an edge list, and a matrix is an adjacency matrix.
     method : str, default "deepwalk"
         The name of a method, as `embedlab methods` lists them.
-    task : {"classify", "regress", "link", "alike"}, default "classify"
+    task : {"classify", "regress", "link", "rank", "alike"}, default "classify"
         What to predict. Classes and numbers are learned from all labelled nodes, whatever `train_share` says.
     known : str or sequence, optional
         For "alike": the ids or names of the known nodes.
     node : str or int, optional
-        For "link": the id or name of the one node whose links are wanted.
-    top : int, default 1000
-        For "link": how many links to return at most.
+        For "link" and "rank": the id or name of the one node whose links are wanted.
+    top : int, optional
+        For "link", how many links to return at most (1000); for "rank", how many for each source (20).
     seed : int, default 0
         The random seed of the embedding.
     preset : {"default", "paper"}, default "default"

@@ -10,6 +10,7 @@ from embedlab.ui.views.predict import (
     usual_prediction,
     values_view,
 )
+from embedlab.ui.views.recommendations import recommendations_view
 from embedlab.ui.widgets.controls import switch
 from embedlab.ui.widgets.method_picker import run_picker
 
@@ -19,7 +20,7 @@ with st.sidebar:
 title, missing_view = (
     ("Missing values", values_view) if predicts_numbers(run.graph) else ("Missing labels", labels_view)
 )
-kinds = {"labels": title, "alike": "Nodes like these", "links": "Missing links"}
+kinds = {"labels": title, "alike": "Nodes like these", "links": "Missing links", "lists": "Recommendations"}
 kind = switch("Predict", "prediction", kinds, usual_prediction(run.graph), label_visibility="collapsed")
 
-{"labels": missing_view, "alike": alike_view, "links": links_view}[kind](run)
+{"labels": missing_view, "alike": alike_view, "links": links_view, "lists": recommendations_view}[kind](run)

@@ -1,7 +1,7 @@
 """Options of the commands that compute: the method's settings, the task, and threads."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any
 
@@ -11,7 +11,7 @@ from embedlab.api import computing
 from embedlab.cli.options import Command, Decorator, declared_options, given, stacked
 from embedlab.methods import configure
 from embedlab.methods.base import Method
-from embedlab.params import assignments
+from embedlab.params import Param, assignments
 from embedlab.tasks.base import Task
 
 method_option = click.option(
@@ -60,11 +60,14 @@ def computing_options(command: Command) -> Command:
     )(with_threads)
 
 
-def task_options(tasks: Mapping[str, type[Task]], without: str = "") -> Decorator:
+def task_options(tasks: Mapping[str, type[Task]], without: Collection[str] = ()) -> Decorator:
     """Hands the command one `task`, with an option for each of its parameters."""
-    declared = {
-        name: each for task in tasks.values() for name, each in task.params().items() if name != without
-    }
+    declared: dict[str, Param] = {}
+    for key, task in tasks.items():
+        for name in [name for name in task.params() if name not in without]:
+            first, own = declared.setdefault(name, task.params()[name]), task.params()[name].default
+            if own != first.default:
+                declared[name] = replace(first, help=f"{first.help} For {key}, {own} by default.")
 
     def apply(command: Command) -> Command:
         @wraps(command)

@@ -13,7 +13,7 @@ from embedlab.cli.compute_options import (
 )
 from embedlab.cli.options import check_table_output, graph_argument, json_option, load
 from embedlab.cli.output import ProgressBar, print_json, print_notes, save_table
-from embedlab.runs.evaluation.prediction import PREDICTION_TASKS, TOP, predict_for_task
+from embedlab.runs.evaluation.prediction import PREDICTION_TASKS, predict_for_task
 from embedlab.runs.run import Run
 from embedlab.runs.workspace.graph_origin import Origin
 from embedlab.tasks.base import Task
@@ -24,9 +24,11 @@ from embedlab.tasks.base import Task
 @click.option("-o", "--output", required=True, type=Path, help="Where to save the table: .csv or .xlsx.")
 @click.option("--evidence", is_flag=True, help="Add columns with names and the evidence for each row.")
 @click.option("--known", default="", metavar="A,B,C", help="For --task alike: the ids or names known.")
-@click.option("--node", metavar="NODE", help="For --task link: only the links of this id or name.")
-@click.option("--top", type=click.IntRange(1), default=TOP, show_default=True, help="How many links.")
-@task_options(PREDICTION_TASKS, without="known")
+@click.option("--node", metavar="NODE", help="For --task link or rank: only the links of this id or name.")
+@click.option(
+    "--top", type=click.IntRange(1), help="How many links. [default: 1000; for rank, 20 for each source]"
+)
+@task_options(PREDICTION_TASKS, without=("known", "top"))
 @run_options
 @computing_options
 @json_option
@@ -38,13 +40,14 @@ def command(
     evidence: bool,
     known: str,
     node: str | None,
-    top: int,
+    top: int | None,
     task: Task,
     options: RunOptions,
     as_json: bool,
 ) -> None:
     """Predict the missing labels or numbers of GRAPH, its missing links, or nodes like some known ones.
 
+    With --task rank, list the best targets of every source, such as items for every user.
     Labels are learned from all labelled nodes and scored by cross-validation, whatever --train-share says.
     """
     configured = options.method(method)

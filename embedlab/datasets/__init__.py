@@ -11,6 +11,7 @@ from embedlab.datasets.bibliography import Bibliography
 from embedlab.datasets.catalogue import Download, downloads
 from embedlab.datasets.classics import CLASSICS
 from embedlab.datasets.generators import Barbell, Generated, MirroredKarate, Planted, Tree
+from embedlab.datasets.ratings import Ratings
 from embedlab.errors import EmbedlabError, unknown
 from embedlab.graph import Graph
 from embedlab.io import ReadOptions, read_graph
@@ -18,7 +19,7 @@ from embedlab.io.reading import node_tables
 from embedlab.progress import SILENT, Progress
 
 __all__ = ["Dataset", "Download", "Generated", "datasets", "load_dataset", "open_graph"]
-_GENERATORS = (Planted, Barbell, MirroredKarate, Tree, Bibliography)
+_GENERATORS = (Planted, Barbell, MirroredKarate, Tree, Bibliography, Ratings)
 
 
 @cache
@@ -48,6 +49,8 @@ def load_dataset(name: str, progress: Progress = SILENT, **generator_params: obj
         - "tree": `branching=3`, `depth=4`.
         - "bibliography": `areas=4`, `groups=6` (of ten authors, in each area), `mixing=0.1` (the chance
           that a co-author or venue is drawn from anywhere), `seed=0`.
+        - "ratings": `readers=280`, `books=480`, `degree=20` (a reader's mean), `mixing=0.1` (the chance
+          that a book is picked from any genre), `seed=0`.
 
     Returns
     -------

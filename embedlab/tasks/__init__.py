@@ -6,10 +6,13 @@ from embedlab.tasks.base import Task
 from embedlab.tasks.classify import Classify
 from embedlab.tasks.cluster import Cluster
 from embedlab.tasks.link import Link
+from embedlab.tasks.rank import Rank
 from embedlab.tasks.reconstruct import Reconstruct
 from embedlab.tasks.regress import Regress
 
-TASKS: dict[str, type[Task]] = {task.name: task for task in (Classify, Regress, Link, Cluster, Reconstruct)}
+TASKS: dict[str, type[Task]] = {
+    task.name: task for task in (Classify, Regress, Link, Rank, Cluster, Reconstruct)
+}
 
 
 def task_class(name: str) -> type[Task]:

@@ -100,6 +100,10 @@ class Task(Settings):
         """Why `method` would see the test data of this task, if it would."""
         return None
 
+    def data_key(self, graph: Graph) -> str:
+        """A hash of what the scores depend on in `graph`, besides its edges and features."""
+        return graph.label_fingerprint
+
     def split(self, graph: Graph, index: int) -> Split:
         raise NotImplementedError
 

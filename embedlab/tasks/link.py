@@ -6,19 +6,23 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import minimum_spanning_tree
 
 from embedlab.embedding import Embedding
-from embedlab.errors import EmbedlabError
 from embedlab.graph import Graph
 from embedlab.kernels.runtime.threads import parallel_map
-from embedlab.methods.base import Method
 from embedlab.params import param
 from embedlab.progress import Progress
-from embedlab.tasks.base import Baseline, NestedSplit, Split, SplitResult, Task
+from embedlab.tasks.base import Baseline, Split, SplitResult
+from embedlab.tasks.edge_task import AUTO, RANDOM, EdgeSplit, EdgeTask
 from embedlab.tasks.support.classifiers import logistic
-from embedlab.tasks.support.link_heuristics import HEURISTICS, count_unlinked, is_among, unlinked_pairs
+from embedlab.tasks.support.link_heuristics import (
+    BIPARTITE_HEURISTICS,
+    HEURISTICS,
+    Heuristic,
+    count_unlinked,
+    is_among,
+    unlinked_pairs,
+)
 
 OPERATORS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "mean": lambda first, second: (first + second) / 2,
@@ -26,51 +30,9 @@ OPERATORS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "l1": lambda first, second: np.abs(first - second),
     "l2": lambda first, second: (first - second) ** 2,
 }
-AUTO, DECODER = "auto", "decoder"
+DECODER = "decoder"
 SCORERS = (DECODER, *OPERATORS)
-VALIDATION_SHARE = 0.1
-MIN_PAIRS = 10
 MAX_TRAINING_EDGES = 20_000
-
-
-class EdgeTask(Task):
-    """A task that holds out edges."""
-
-    held_share: float = param(
-        0.1,
-        "The share of the edges that is hidden before embedding.",
-        low=0.001,
-        high=0.9,
-        stops=(0.05, 0.1, 0.15, 0.2, 0.3, 0.5),
-        main=True,
-        title="Test fraction",
-    )
-    keep_connected: bool = param(
-        False, "Never hide the last path between two nodes, which makes the test easier."
-    )
-
-    def obstacle(self, graph: Graph) -> str | None:
-        if min(graph.n_edges, count_unlinked(graph)) < MIN_PAIRS:
-            return f"{self.title} needs at least {MIN_PAIRS} edges, and as many pairs of nodes without one."
-        if self.keep_connected and len(self.hidden_edges(graph, np.random.default_rng(0))) < 2:
-            return "Hardly any edge can be hidden without cutting this graph apart. Turn keep_connected off."
-        return None
-
-    def leakage_reason(self, method: Method) -> str | None:
-        if method.precomputed:
-            return f"What {method.title} was given may have seen every edge, so none can be held out."
-        return None
-
-    @property
-    def overlap(self) -> float:
-        return self.held_share / (1 - self.held_share)
-
-    def hidden_edges(self, graph: Graph, random: np.random.Generator) -> np.ndarray:
-        edges = random.permutation(graph.pairs)
-        if self.keep_connected:
-            ranks = sparse.csr_array((np.arange(1.0, len(edges) + 1), tuple(edges.T)), graph.adjacency.shape)
-            edges = random.permutation(np.delete(edges, minimum_spanning_tree(ranks).data.astype(int) - 1, 0))
-        return edges[: max(round(self.held_share * graph.n_edges), 2)]
 
 
 class Link(EdgeTask):
@@ -88,50 +50,40 @@ class Link(EdgeTask):
     )
 
     def protocol(self, graph: Graph) -> str:
-        share = len(self.hidden_edges(graph, np.random.default_rng(0))) / graph.n_edges
         how = {
             AUTO: "the scorer that does best for the method on validation edges among the rest",
             DECODER: "the method's decoder (cosine, unless it has its own)",
         }.get(self.scoring, f"logistic regression on the {self.scoring} operator, fitted to the rest")
+        across = " across the sides" if graph.bipartite else ""
+        direction = " A pair has no direction here." if graph.directed else ""
         return (
-            f"{share:.0%} of the edges are hidden before embedding, and ranked against as many unlinked "
-            f"pairs by {how}, in {self.splits} splits that all methods share."
+            f"{self.describe_holdout(graph)} Hidden edges are ranked against as many unlinked pairs{across} "
+            f"by {how}.{direction}"
         )
 
-    def split(self, graph: Graph, index: int) -> Split:
-        """Each held-out row is two nodes, then 1 if they are linked and 0 if not."""
-        random = np.random.default_rng(self.seed_of(index))
-        hidden = self.hidden_edges(graph, random)
-        unlinked = unlinked_pairs(graph, min(len(hidden), count_unlinked(graph) // 2), random)
-        held_out = np.vstack([np.insert(hidden, 2, 1, axis=1), np.insert(unlinked, 2, 0, axis=1)])
-        return Split(graph, graph.hiding_edges(hidden), held_out, self.seed_of(index))
+    def time_obstacle(self, graph: Graph, holdout: str) -> str | None:
+        if reason := super().time_obstacle(graph, holdout):
+            return reason
+        if count_unlinked(graph, self.in_time(graph, holdout).past.degrees > 0) < 2:
+            return "The nodes of the past all end up linked, so there are no pairs to tell edges from."
+        return None
 
-    def nested_split(self, splits: Sequence[Split], index: int) -> NestedSplit:
-        test = splits[index]
-        if reason := self._inner.obstacle(test.visible):
-            raise EmbedlabError(f"Too little is left for a search once the test edges are hidden. {reason}")
-        return NestedSplit((self._validation_split(test),), test)
+    def test_rows(self, split: EdgeSplit, random: np.random.Generator) -> np.ndarray:
+        """Each row is two nodes, then 1 if they are linked and 0 if not."""
+        hidden, among = self.dealt(split.held_out, split), _known_nodes(split)
+        count = min(len(hidden), count_unlinked(split.whole, among) // 2)
+        unlinked = unlinked_pairs(split.whole, count, random, among)
+        return np.vstack([np.insert(hidden, 2, 1, axis=1), np.insert(unlinked, 2, 0, axis=1)])
+
+    @property
+    def validates(self) -> bool:
+        return self.scoring == AUTO
 
     def tuned(self, split: Split, validate: Callable[[Split], SplitResult]) -> "Link":
         if self.scoring != AUTO or split.is_validation:
             return self
-        if self._inner.obstacle(split.visible):
-            return replace(self, scoring=DECODER)
-        return replace(self, scoring=validate(self._validation_split(split)).scorer)
-
-    @property
-    def _inner(self) -> "Link":
-        return replace(self, held_share=VALIDATION_SHARE)
-
-    def _validation_split(self, split: Split) -> Split:
-        return replace(self._inner.split(split.visible, 0), is_validation=True)
-
-    def cost(self, method: Method, graph: Graph) -> float:
-        return super().cost(method, graph) * (2 if self.scoring == AUTO else 1)
-
-    def validation_cost(self, method: Method, graph: Graph) -> float:
-        """Nothing, if choosing the scorer has been through the same validation splits."""
-        return 0 if self.scoring == AUTO else self.cost(method, graph)
+        inner = self.validation_split(split)
+        return replace(self, scoring=validate(inner).scorer if inner else DECODER)
 
     def score(self, split: Split, embedding: Embedding, progress: Progress) -> SplitResult:
         if self.scoring == AUTO and not split.is_validation:
@@ -140,15 +92,27 @@ class Link(EdgeTask):
         return max(_scored_by(scorers, split, embedding, progress), key=lambda result: result.metrics["auc"])
 
     def baselines(self, graph: Graph) -> list[Baseline]:
-        return [Baseline(title, partial(_by_heuristic, title)) for title in HEURISTICS]
+        heuristics = BIPARTITE_HEURISTICS if graph.bipartite else HEURISTICS
+        return [Baseline(title, partial(_by_heuristic, each)) for title, each in heuristics.items()]
+
+
+def _known_nodes(split: Split) -> np.ndarray | None:
+    """In a temporal split, the nodes that had arrived. A pair with any other is too easy to reject."""
+    return split.visible.degrees > 0 if isinstance(split, EdgeSplit) and split.holdout != RANDOM else None
 
 
 def training_pairs(split: Split) -> tuple[np.ndarray, np.ndarray]:
-    """Visible edges and fresh unlinked pairs, none of them held out, and which are the edges."""
+    """Visible edges and fresh unlinked pairs, and which are the edges.
+
+    A random split keeps its test pairs out of them. A temporal one cannot know which those will be.
+    """
     random = np.random.default_rng([split.seed, 1])
     edges = random.permutation(split.visible.pairs)[:MAX_TRAINING_EDGES]
-    unlinked = unlinked_pairs(split.visible, len(edges) + len(split.held_out), random)
-    unlinked = unlinked[~is_among(unlinked, split.held_out[:, :2])][: len(edges)]
+    if (among := _known_nodes(split)) is not None:
+        unlinked = unlinked_pairs(split.visible, len(edges), random, among)
+    else:
+        unlinked = unlinked_pairs(split.visible, len(edges) + len(split.held_out), random)
+        unlinked = unlinked[~is_among(unlinked, split.held_out[:, :2])][: len(edges)]
     return np.vstack([edges, unlinked]), np.arange(len(edges) + len(unlinked)) < len(edges)
 
 
@@ -180,8 +144,8 @@ def _scored_by(
     return parallel_map(lambda scorer: replace(_evaluate(split, scores(scorer)), scorer=scorer), scorers)
 
 
-def _by_heuristic(title: str, split: Split, _: Progress) -> SplitResult:
-    return _evaluate(split, HEURISTICS[title](split.visible, split.held_out[:, :2]))
+def _by_heuristic(heuristic: Heuristic, split: Split, _: Progress) -> SplitResult:
+    return _evaluate(split, heuristic(split.visible, split.held_out[:, :2]))
 
 
 def _evaluate(split: Split, scores: np.ndarray) -> SplitResult:

@@ -1,128 +1,145 @@
-"""Link recommendation: ranking candidate pairs, without scoring all pairs.
+"""The likeliest missing edges of a whole graph: the lists of `rank`, merged into one.
 
-The nearest vectors alone are mostly leaves of one hub, which seldom link. So short walks propose
-pairs, and logistic regression weighs their similarity against their degrees and shared neighbours.
+A list's scores compare only the targets of one source. So logistic regression, fitted to validation
+edges, puts all listed pairs on one scale, by their similarity, their degrees and the paths between them.
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import ClassVar
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar, Self, cast
 
 import numpy as np
 
 from embedlab.embedding import Embedding, rounded
 from embedlab.graph import Graph
-from embedlab.progress import Progress
+from embedlab.params import Value
 from embedlab.tasks.base import Baseline, Split, SplitResult
-from embedlab.tasks.link import EdgeTask
+from embedlab.tasks.edge_task import EdgeSplit
+from embedlab.tasks.rank import Rank
 from embedlab.tasks.support.link_heuristics import (
-    HEURISTICS,
-    coded_pairs,
     common_neighbours,
     is_among,
     pair_codes,
     resource_allocation,
+    three_step_paths,
+    three_step_walk,
 )
+from embedlab.tasks.support.top_lists import Lists, Recommender
 
-WALKS_PER_EDGE, MAX_WALKS = 30, 600_000
+MAX_SOURCES = 10_000
 MAX_TRAINING_NEGATIVES = 50_000
-TOP = 100
+CHECKED = 100
 
 
-class LinkRanking(EdgeTask):
+class LinkRanking(Rank):
     name = "suggest"
     title = "Link recommendation"
     metrics: ClassVar = {"precision": "precision of the top suggestions"}
+    chosen_by = "precision"
+    validation_share = 0.1
+    tested = "pairs"
+    embeds_once = True
 
     splits: int = 3
+    held_share: float = 0.1
+    top: int = 50
+    degree_weight: str = "1"
+    model: tuple[float, ...] | None = None
+    """The fitted coefficients: None until they are, and empty if there was nothing to learn from."""
+
+    def values(self) -> dict[str, Value]:
+        return super().values() | {"model": repr(self.model)}
 
     def protocol(self, graph: Graph) -> str:
         return (
-            f"For the score, {self.held_share:.0%} of the edges are hidden before embedding. Half of all "
-            "pairs train a logistic model of similarity, shared neighbours and degrees; among the rest, "
-            f"its top {TOP} (fewer on a small graph) are checked. This is done {self.splits} times."
+            f"{self.describe_holdout(graph)} A logistic model of similarity, paths and degrees is fitted to "
+            f"validation edges, and its top {CHECKED} in each group (fewer on a small graph) are checked."
         )
 
-    def split(self, graph: Graph, index: int) -> Split:
-        hidden = self.hidden_edges(graph, np.random.default_rng(self.seed_of(index)))
-        return Split(graph, graph.hiding_edges(hidden), hidden, self.seed_of(index))
+    def test_rows(self, split: EdgeSplit, random: np.random.Generator) -> np.ndarray:
+        return split.held_out[_is_in_fold(split.held_out, split)]
 
-    def score(self, split: Split, embedding: Embedding, progress: Progress) -> SplitResult:
-        progress.update(0, "Proposing pairs")
-        pairs = proposed_pairs(split.visible, split.seed)
-        train_pairs = pairs[~_is_test_pair(pairs)]
-        weights = _fit_weights(split, embedding, train_pairs)
-        precision = _precision_at_k(split, pairs, partial(pair_scores, split.visible, embedding, weights))
-        return SplitResult({"precision": precision}, {} if weights is None else {"weights": weights})
+    def count_tested(self, graph: Graph, pairs: np.ndarray) -> int:
+        return len(pairs)
+
+    @property
+    def validates(self) -> bool:
+        return self.model is None
+
+    def fixed_by(self, results: Sequence[SplitResult]) -> Self:
+        models = [each.details["model"] for each in results if len(each.details["model"])]
+        model = tuple(np.mean(models, axis=0).tolist()) if models else ()
+        return replace(super().fixed_by(results), model=model)
 
     def baselines(self, graph: Graph) -> list[Baseline]:
-        titles = "Common neighbours", "Resource allocation"
-        return [Baseline(title, partial(_by_heuristic, title)) for title in titles]
+        """Popularity, and the shortest walk that can join a pair."""
+        return super().baselines(graph)[:2]
+
+    def sources_of(self, split: Split) -> np.ndarray:
+        return best_linked(self.recommender(split))
+
+    def result_of(self, split: Split, lists: Lists, embedding: Embedding | None) -> SplitResult:
+        pairs, scores = merged(lists)
+        tested = _is_in_fold(pairs, cast(EdgeSplit, split))
+        pairs, scores, model = pairs[tested], scores[tested], self.model
+        if embedding is None:
+            scores = scores * split.visible.degrees[pairs[:, 0]]  # The same from either end.
+        else:
+            model = _fitted(split, embedding, pairs) if model is None else model
+            scores = pair_scores(split.visible, embedding, model, pairs)
+        count, order = np.clip(len(split.held_out), 1, CHECKED), np.argsort(_hashes(pairs))
+        best = pairs[order[np.argsort(-scores[order], kind="stable")[:count]]]
+        precision = float(is_among(best, split.held_out).sum() / count)
+        return SplitResult({"precision": precision}, {"model": np.array(model or (), float)})
 
 
-def _by_heuristic(title: str, split: Split, _: Progress) -> SplitResult:
-    pairs = proposed_pairs(split.visible, split.seed)
-    precision = _precision_at_k(split, pairs, partial(HEURISTICS[title], split.visible))
-    return SplitResult({"precision": precision})
+def best_linked(recommender: Recommender) -> np.ndarray:
+    """The sources whose lists are merged: on a large graph, those of the highest degree."""
+    sources = recommender.sources
+    return np.sort(sources[np.argsort(-recommender.graph.degrees[sources], kind="stable")[:MAX_SOURCES]])
 
 
-def proposed_pairs(graph: Graph, seed: int) -> np.ndarray:
-    """Unlinked pairs that random walks of two and of three steps join."""
-    random, edges = np.random.default_rng(seed), graph.undirected
-    n_walks = min(WALKS_PER_EDGE * graph.n_edges, MAX_WALKS)
-    starts = ends = edges.indices[random.integers(edges.nnz, size=n_walks)]
-    stops = []
-    for _ in range(3):
-        ends = edges.indices[edges.indptr[ends] + random.integers(graph.degrees[ends])]
-        stops.append(np.column_stack([starts, ends]))
-    # `np.unique` hashes integers, which is many times slower than sorting them.
-    codes = np.sort(pair_codes(np.concatenate(stops[1:])))
-    pairs = coded_pairs(codes[np.diff(codes, prepend=-1) > 0])
-    return pairs.compress((pairs[:, 0] != pairs[:, 1]) & ~is_among(pairs, graph.pairs), axis=0)
+def merged(lists: Lists) -> tuple[np.ndarray, np.ndarray]:
+    """The listed pairs and their scores, with a pair that is on both its ends' lists once."""
+    pairs, scores, _ = lists.entries()
+    first = np.unique(pair_codes(pairs), return_index=True)[1]
+    return pairs[first], scores[first]
 
 
-def mean_weights(split_results: Sequence[SplitResult]) -> np.ndarray | None:
-    """The mean model of the splits that had something to learn from, if any had."""
-    learned = [each.details["weights"] for each in split_results if "weights" in each.details]
-    return np.mean(learned, axis=0) if learned else None
-
-
-def pair_scores(
-    graph: Graph, embedding: Embedding, weights: np.ndarray | None, pairs: np.ndarray
-) -> np.ndarray:
+def pair_scores(graph: Graph, embedding: Embedding, model: Sequence[float], pairs: np.ndarray) -> np.ndarray:
     """The model's log-odds for each pair or, without a model, the similarity alone."""
-    if weights is None:
+    if not model:
         return rounded(embedding.pair_similarities(pairs))
-    return rounded(pair_features(graph, embedding, pairs) @ weights)
+    return rounded(model[0] + _features(graph, embedding, pairs) @ model[1:])
 
 
-def pair_features(graph: Graph, embedding: Embedding, pairs: np.ndarray) -> np.ndarray:
-    """The model's features of each pair, after a column of ones for the intercept."""
-    shared, degrees = common_neighbours(graph, pairs), np.log1p(np.sort(graph.degrees[pairs]))
-    columns = [np.log1p(shared), shared > 0, np.log(resource_allocation(graph, pairs) + 0.01), *degrees.T]
-    return np.column_stack([np.ones(len(pairs)), rounded(embedding.pair_similarities(pairs)), *columns])
+def _features(graph: Graph, embedding: Embedding, pairs: np.ndarray) -> np.ndarray:
+    if graph.bipartite:
+        paths, walk = three_step_paths(graph, pairs), three_step_walk(graph, pairs)
+    else:
+        paths, walk = common_neighbours(graph, pairs), resource_allocation(graph, pairs)
+    similarity, degrees = rounded(embedding.pair_similarities(pairs)), np.sort(graph.degrees[pairs])
+    return np.column_stack([similarity, np.log1p(paths), paths > 0, np.log(walk + 0.01), np.log1p(degrees)])
 
 
-def _is_test_pair(pairs: np.ndarray) -> np.ndarray:
-    """A fixed pseudo-random half of all pairs, by a multiplicative hash."""
-    return (pair_codes(pairs).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(63) == 1
-
-
-def _fit_weights(split: Split, embedding: Embedding, pairs: np.ndarray) -> np.ndarray | None:
+def _fitted(split: Split, embedding: Embedding, pairs: np.ndarray) -> tuple[float, ...]:
     from sklearn.linear_model import LogisticRegression
 
     positive = is_among(pairs, split.held_out)
     kept_share = min(MAX_TRAINING_NEGATIVES / max(len(pairs), 1), 1)
     kept = positive | (np.random.default_rng(split.seed).random(len(pairs)) < kept_share)
     if positive[kept].all() or not positive.any():
-        return None
-    table = pair_features(split.visible, embedding, pairs[kept])
-    model = LogisticRegression(solver="newton-cholesky").fit(table[:, 1:], positive[kept])
-    return np.append(model.intercept_ + np.log(kept_share), model.coef_)
+        return ()
+    table = _features(split.visible, embedding, pairs[kept])
+    model = LogisticRegression(solver="newton-cholesky").fit(table, positive[kept])
+    return tuple(np.append(model.intercept_ + np.log(kept_share), model.coef_).tolist())
 
 
-def _precision_at_k(split: Split, pairs: np.ndarray, scorer: Callable[[np.ndarray], np.ndarray]) -> float:
-    tested = pairs[np.random.default_rng(split.seed).permutation(np.flatnonzero(_is_test_pair(pairs)))]
-    count = int(np.clip(_is_test_pair(split.held_out).sum(), 1, TOP))
-    top = tested[np.argsort(-scorer(tested), kind="stable")[:count]]
-    return float(is_among(top, split.held_out).sum() / count)
+def _hashes(pairs: np.ndarray) -> np.ndarray:
+    """A fixed pseudo-random number for each unordered pair, by a multiplicative hash."""
+    return (pair_codes(pairs).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(40)
+
+
+def _is_in_fold(pairs: np.ndarray, split: EdgeSplit) -> np.ndarray:
+    index, count = split.fold
+    return _hashes(pairs) % count == index

@@ -34,8 +34,9 @@ class Reconstruct(Task):
 
     def protocol(self, graph: Graph) -> str:
         sources = "each node" if graph.n_nodes <= MAX_SOURCES else f"up to {MAX_SOURCES:,} sampled nodes"
+        others = "all nodes of the other side" if graph.bipartite else "all others"
         return (
-            f"For {sources}, all others are ranked by the method's decoder; a neighbour's rank is 1 plus the "
+            f"For {sources}, {others} are ranked by the method's decoder; a neighbour's rank is 1 plus the "
             f"non-neighbours ahead of it. Both scores are 1 when perfect. The graph is embedded "
             f"{self.splits} times, with different seeds. Nothing is held out: this measures capacity only."
         )
@@ -57,11 +58,17 @@ class Reconstruct(Task):
             degrees = split.visible.degrees
             return self._evaluate(split, lambda rows: np.tile(degrees, (len(rows), 1)), progress)
 
-        def by_common_neighbours(split: Split, progress: Progress) -> SplitResult:
+        def by_paths(split: Split, progress: Progress) -> SplitResult:
             links = split.visible.undirected.astype(bool).astype(np.float32)
-            return self._evaluate(split, lambda rows: (links[rows] @ links).toarray(), progress)
 
-        return [Baseline("Degree alone", by_degree), Baseline("Common neighbours", by_common_neighbours)]
+            def counts(rows: np.ndarray) -> np.ndarray:
+                shared = (links[rows] @ links).toarray()
+                return shared @ links if graph.bipartite else shared
+
+            return self._evaluate(split, counts, progress)
+
+        paths = "Three-step paths" if graph.bipartite else "Common neighbours"
+        return [Baseline("Degree alone", by_degree), Baseline(paths, by_paths)]
 
     def _edges(self, graph: Graph) -> sparse.csr_array:
         return graph.adjacency if self.outgoing else graph.undirected
@@ -76,9 +83,12 @@ class Reconstruct(Task):
         def block(start: int, stop: int) -> list[np.ndarray]:
             progress.update(start / len(sources), "Ranking neighbours")
             rows = sources[start:stop]
+            table = scores_of(rows)
+            if sides := split.whole.sides:
+                table = np.where(sides.codes[rows, None] + sides.codes == 1, table, -np.inf)
             return [
                 _ranks(scores, tiebreak, row, edges.indices[edges.indptr[row] : edges.indptr[row + 1]])
-                for row, scores in zip(rows, scores_of(rows), strict=True)
+                for row, scores in zip(rows, table, strict=True)
             ]
 
         size = int(np.clip(SCORES_PER_BLOCK // split.whole.n_nodes, 1, 100))

@@ -39,6 +39,8 @@ MAX_HIGHLIGHTED, MAX_LISTED = 25, 5000
 
 
 def usual_prediction(graph: Graph) -> str:
+    if graph.bipartite:
+        return "lists"
     return "labels" if graph.labels and not graph.labels.counts.all() else "links"
 
 

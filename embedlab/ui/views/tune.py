@@ -70,7 +70,7 @@ def recommend_view(run: Run, task: Task) -> None:
             knob("budget", BUDGET, explained=False)
         budget = float(workspace.choices.get("budget", BUDGET.default))
         key = digest(
-            graph.fingerprint, graph.label_fingerprint, graph.feature_fingerprint, task, budget, run.seed
+            graph.fingerprint, task.data_key(graph), graph.feature_fingerprint, task, budget, run.seed
         )
         slot = f"{session.SEARCH} {here.entry.name} {key}"
         if finished := found.get(key):

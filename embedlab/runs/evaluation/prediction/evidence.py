@@ -1,9 +1,12 @@
 """What all predictions share: the held-out score, notes, and columns of evidence."""
 
-from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from embedlab.embedding import Embedding
 from embedlab.graph import Graph
@@ -12,8 +15,11 @@ from embedlab.runs.evaluation.scoreboard import Scoreboard
 from embedlab.runs.evaluation.scoring import obstacle, score
 from embedlab.runs.run import Run
 from embedlab.tasks.base import Task
+from embedlab.tasks.supervised import SupervisedTask
 from embedlab.tasks.support.components import comparable_groups, spans_components
 from embedlab.text import pluralise
+
+Supervised = TypeVar("Supervised", bound=SupervisedTask)
 
 
 def held_out_board(run: Run, task: Task, progress: Progress) -> tuple[Scoreboard | None, str]:
@@ -21,6 +27,20 @@ def held_out_board(run: Run, task: Task, progress: Progress) -> tuple[Scoreboard
     if reason := task.obstacle(run.graph) or obstacle(run, task):
         return None, reason
     return score(run.graph, [run], task, progress), ""
+
+
+def cross_validated(task: Supervised) -> tuple[Supervised, list[str]]:
+    """A model that predicts learns from all labelled nodes, so its score uses the default `train_share`."""
+    default = type(task)().train_share
+    if task.train_share == default:
+        return task, []
+    note = f"All labelled nodes are used, so train_share={task.train_share:g} is unused."
+    return replace(task, train_share=default), [note]
+
+
+def comparable_rows(groups: np.ndarray, labelled: np.ndarray) -> np.ndarray:
+    """The `labelled` nodes that would not be left blank if held out. The others say nothing of the errors."""
+    return labelled[pd.Index(groups[labelled]).duplicated(keep=False)]
 
 
 def groups_of(run: Run, embedding: Embedding) -> np.ndarray:
@@ -46,10 +66,12 @@ def best_first(scores: np.ndarray, *tables: dict[str, object]) -> list[pd.DataFr
     return [pd.DataFrame(table).iloc[order].reset_index(drop=True) for table in tables]
 
 
-def joined_names(names: pd.Index, lists: Iterable[np.ndarray]) -> list[str]:
-    """The names of each list of rows, in which -1 is a gap."""
-    texts = np.asarray(names)
-    return ["; ".join(texts[rows[rows >= 0]]) for rows in lists]
+def joined_names(names: pd.Index, lists: np.ndarray) -> pd.Index:
+    """The names of each row of `lists`, in which -1 is a gap."""
+    bounds = np.append(0, (lists >= 0).sum(axis=1).cumsum())
+    texts = pa.array(names.tolist(), pa.large_string()).take(lists[lists >= 0])
+    joined = pc.binary_join(pa.LargeListArray.from_arrays(bounds, texts), pa.scalar("; ", texts.type))
+    return pd.Index(joined.to_pandas(), dtype="str")
 
 
 def name_columns(graph: Graph, **rows: np.ndarray) -> dict[str, object]:

@@ -16,7 +16,7 @@ class Prediction:
     table : DataFrame
         `id, label, confidence` for classes, `id, value, low, high` for numbers, `source, target, score`
         for links, or `id, score` for similar nodes. Best first; nodes about which there is no evidence
-        come last, with blanks.
+        come last, with blanks. Ranked lists have `source, target, score, rank`, source by source.
     reasons : DataFrame
         For each row of `table`, display names and the evidence.
     board : Scoreboard or None
