@@ -9,16 +9,24 @@ from embedlab.errors import EmbedlabError
 from embedlab.graph import SIDE, SIDE_PREFIXES, Graph
 
 
-def shared_ids(old: Graph, new: Graph) -> tuple[pd.Index, pd.Index]:
-    """The ids of both, row by row. They get prefixes if either has them, or an id is on both sides."""
+def shared_ids(old: Graph, new: Graph, sources: str | None = None) -> tuple[pd.Index, pd.Index]:
+    """The ids of both, row by row. They get prefixes if either has them, or an id is on both sides.
+
+    `sources` is the side where edges start. Reading gives it the L, and a graph does not record which it is.
+    """
     if not (old.bipartite and new.bipartite):
         return old.ids, new.ids
     new = with_sides_of(old, new)
-    sides = pd.concat([each.nodes[SIDE].set_axis(_bare_ids(each)) for each in (old, new)]).dropna()
-    prefixes = old.side_prefixes or new.side_prefixes
-    if not prefixes and sides.groupby(level=0).nunique().max() == 1:
-        return old.ids, new.ids
-    prefixes = prefixes or dict(zip(_side_names(old), SIDE_PREFIXES, strict=True))
+    if not (prefixes := old.side_prefixes or new.side_prefixes):
+        sides = pd.concat([old.nodes[SIDE], new.nodes[SIDE]]).groupby(level=0).nunique()
+        if not len(both := sides.index[sides > 1]):
+            return old.ids, new.ids
+        if sources is None:
+            raise EmbedlabError(
+                f"The id '{both[0]}' is on one side of the old graph and on the other of the new one. Give "
+                "the whole graph, with the old edges too."
+            )
+        prefixes = {side: SIDE_PREFIXES[side != sources] for side in _side_names(old)}
     return _prefixed(old, prefixes), _prefixed(new, prefixes)
 
 

@@ -12,13 +12,16 @@ from embedlab.kernels.runtime.threads import using_threads
 from embedlab.progress import SILENT, Progress
 from embedlab.runs.extension.growth import Growth
 from embedlab.runs.run import Run
+from embedlab.spaces import unit_rows
 from embedlab.tasks.base import Split
 from embedlab.tasks.classify import Classify
+from embedlab.tasks.support.classifiers import logistic
 
 HELD_SHARE = 0.1
 DRAWS = 5
 MIN_TESTED = 3
-NEGATIVES = 20
+NEGATIVES = 10
+MAX_PAIRS = 5000
 WAYS = ("extended", "trained again")
 
 
@@ -92,19 +95,35 @@ def _hiding_an_edge(graph: Graph, held: np.ndarray, seed: int) -> Split:
 
 
 def _auc(split: Split, embedding: Embedding) -> float:
-    """Negative pairs join the same nodes to random others, on the opposite side if there are sides."""
+    """Logistic regression on Hadamard products, learned from the held-back nodes' other edges.
+
+    Similarity alone would say nothing where a method keeps two sides apart.
+    """
     from sklearn.metrics import roc_auc_score
 
-    graph, sources = split.whole, np.repeat(split.held_out[:, 0], NEGATIVES)
-    targets = np.random.default_rng([split.seed, 2]).integers(graph.n_nodes, size=len(sources))
+    random, held = np.random.default_rng([split.seed, 2]), split.held_out[:, 0]
+    places, ends = split.visible.undirected[held].nonzero()
+    seen = random.permutation(np.column_stack([held[places], ends]))[:MAX_PAIRS]
+    (train, is_edge), (test, truth) = (
+        _with_negatives(graph, pairs, random)
+        for graph, pairs in ((split.visible, seen), (split.whole, split.held_out[:MAX_PAIRS]))
+    )
+    vectors = unit_rows(embedding.euclidean)
+    train, test = (vectors[pairs[:, 0]] * vectors[pairs[:, 1]] for pairs in (train, test))
+    scores = logistic(train, np.column_stack([~is_edge, is_edge]), test, split.seed, SILENT)
+    return float(roc_auc_score(truth, scores[:, 1]))
+
+
+def _with_negatives(
+    graph: Graph, edges: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs, and which are edges. Negative ones join the same nodes to others, across any sides."""
+    sources = np.repeat(edges[:, 0], NEGATIVES)
+    targets = random.integers(graph.n_nodes, size=len(sources))
     is_negative = (sources != targets) & (graph.undirected[sources, targets] == 0)
     if graph.sides:
         is_negative &= graph.sides.codes[sources] != graph.sides.codes[targets]
     if not is_negative.any():
-        raise EmbedlabError(
-            "Nearly all nodes are linked, so a hidden edge cannot be told from a missing one."
-        )
-    pairs = np.concatenate([split.held_out, np.column_stack([sources, targets])[is_negative]])
-    return float(
-        roc_auc_score(np.arange(len(pairs)) < len(split.held_out), embedding.pair_similarities(pairs))
-    )
+        raise EmbedlabError("Nearly all nodes are linked, so hidden edges cannot be told from missing ones.")
+    pairs = np.concatenate([edges, np.column_stack([sources, targets])[is_negative]])
+    return pairs, np.arange(len(pairs)) < len(edges)

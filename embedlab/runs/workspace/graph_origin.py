@@ -10,9 +10,10 @@ from embedlab.datasets import datasets, load_dataset, open_graph
 from embedlab.graph import Graph, toggle_edges
 from embedlab.hashing import digest
 from embedlab.io import ReadOptions, Upload, label_from_ids, read_graph
+from embedlab.io.archive import is_workspace
 from embedlab.io.bundle import as_upload
 from embedlab.io.flags import command_line, flags
-from embedlab.io.more_edges import with_more_edges
+from embedlab.io.more_edges import header_option, with_more_edges
 from embedlab.io.options import NONE
 from embedlab.io.table_head import NODE_ROLES
 from embedlab.params import Value, as_text, assignments
@@ -121,8 +122,10 @@ class Origin:
         steps = len(self.added) + 1
         graph = replace(self.unedited, options=options, toggled=self.toggled)._read(progress.step(0, steps))
         options = {name: value for name, value in options.items() if name not in NODE_ROLES}
+        is_file = not (self.parent or self.is_dataset or is_workspace(self.source))
         for place, file in enumerate(self.added, 1):
-            graph = with_more_edges(graph, file, options, progress.step(place, steps))
+            header = {"header": header_option(_in_memory(self.source), file, options)} if is_file else {}
+            graph = with_more_edges(graph, file, options | header, progress.step(place, steps))
         return graph
 
     def _read(self, progress: Progress) -> Graph:

@@ -27,7 +27,9 @@ def tag_columns(tags: Sequence[Tag]) -> list[str]:
 
 def with_tags(graph: Graph, tags: Sequence[Tag]) -> Graph:
     """Untagged nodes are blank in `ALL_TAGS`, so that as a class column it leaves them to be predicted."""
-    members = [graph.ids.isin(tag.ids) for tag in tags]
+    # Added edges may have given the ids their sides' prefixes since a tag was made.
+    bare = graph.ids.str[1:] if graph.side_prefixes else graph.ids
+    members = [graph.ids.isin(tag.ids) | bare.isin(pd.Index(tag.ids).difference(graph.ids)) for tag in tags]
 
     def joined(texts: list[str], separator: str) -> pd.Series:
         cells = pd.Series("", graph.ids, "str")

@@ -26,7 +26,7 @@ _HOW_TO_ADD = (
     "Its new nodes appear on the map as it stands, without training again. It may repeat the old edges. "
     "For the new nodes' names and classes, add a node table under Your files afterwards."
 )
-_WHAT_IS_MEASURED = f"Holds back some nodes and scores them both ways. This trains {2 * DRAWS} times."
+_WHAT_IS_MEASURED = f"Holds back some nodes and scores them both ways. This trains up to {2 * DRAWS} times."
 
 
 def more_edges() -> None:

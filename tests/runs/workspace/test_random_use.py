@@ -11,7 +11,7 @@ import pytest
 from embedlab.io import ReadOptions, Upload
 from embedlab.io.options import NONE
 from embedlab.runs.workspace import autosave
-from embedlab.runs.workspace.edits import PASTED, NodeRoles, with_options
+from embedlab.runs.workspace.edits import PASTED, NodeRoles, with_added_edges, with_options
 from embedlab.runs.workspace.file_format import read_workspace, workspace_bytes
 from embedlab.runs.workspace.graph_origin import Origin
 from embedlab.runs.workspace.library import Library
@@ -45,6 +45,16 @@ class Form:
     listed: tuple = ()
     features: tuple = ()
     min_degree: int = 0
+    added: tuple = ()
+    """Each file's new node, with its neighbours."""
+    earlier: "Form | None" = None
+    """What the vectors are extended from."""
+
+    @property
+    def core(self):
+        graph = nx.Graph(GRAPHS[self.source].edges)
+        graph.add_edges_from((node, other) for node, *others in self.added for other in others)
+        return nx.k_core(graph, self.min_degree)
 
 
 @dataclass
@@ -124,7 +134,18 @@ class User:
             case "degree":
                 filters = {"min_degree": self.draws.choice([0, 2, 3])}
                 form = replace(form, **filters)
+        form = form if form == self.model.form else replace(form, earlier=None)
         self.edit(with_options(roles.applied_to(graph, origin), filters), form)
+
+    def add_edges(self):
+        form = self.model.form
+        node, others = 100 + len(form.added), self.draws.sample(range(20), 3)
+        file = Upload(f"{node}.csv", ("from,to\n" + "".join(f"{node},{each}\n" for each in others)).encode())
+        grown = replace(form, added=(*form.added, (node, *others)), earlier=form)
+        self.edit(with_added_edges(self.workspace.origin, file), grown)
+
+    def train_again(self):
+        self.edit(replace(self.workspace.origin, extends=None), replace(self.model.form, earlier=None))
 
     def undo(self):
         if self.model.place:
@@ -146,7 +167,7 @@ class User:
 
     def follow_link(self):
         form = self.model.form
-        assert can_link(self.workspace) == (form.source == "karate" and not form.columns)
+        assert can_link(self.workspace) == (form.source == "karate" and not form.columns and not form.added)
         if can_link(self.workspace):
             self.add(
                 Link.read(Link(self.workspace).to_text()).workspace,
@@ -171,22 +192,32 @@ class User:
         )
         assert all(run.graph is graph for run in workspace.runs)
 
-        core = nx.k_core(GRAPHS[form.source], form.min_degree)
+        versions = [form]
+        while versions[-1].earlier:
+            versions.append(versions[-1].earlier)
+        for run in workspace.runs:
+            assert [set(each.graph.ids.astype(int)) for each in run.lineage] == [
+                set(each.core) for each in versions
+            ]
+
+        core = form.core
         ids = graph.ids.astype(int).to_numpy()
         assert {frozenset(pair) for pair in ids[graph.pairs].tolist()} == set(map(frozenset, core.edges))
-        cells = table(form.source, form.columns).loc[sorted(core)]
+        cells = table(form.source, form.columns).reindex(sorted(core))
         if form.label == NONE:
             assert graph.label is None
         else:
             classes = (
                 np.where(cells.index.isin(form.listed), "listed", "other")
                 if form.listed
-                else cells[form.label]
+                else cells[form.label].fillna("")
             )
-            assert np.array(graph.labels.classes)[graph.labels.codes].tolist() == list(classes)
+            assert np.array([*graph.labels.classes, ""])[graph.labels.codes].tolist() == list(classes)
         assert form.label not in form.features
         if form.features:
-            encoded = pd.get_dummies(table(form.source, form.features)).loc[sorted(core)]
+            encoded = pd.get_dummies(table(form.source, form.features)).reindex(
+                sorted(core), fill_value=False
+            )
             assert np.array_equal(graph.features.toarray(), encoded)
         else:
             assert graph.features is None
@@ -196,6 +227,8 @@ ACTIONS = {
     User.open: 1,
     User.add_table: 3,
     User.apply_form: 10,
+    User.add_edges: 3,
+    User.train_again: 1,
     User.undo: 3,
     User.redo: 2,
     User.keep_a_run: 1,
