@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from starlette.requests import Request
@@ -9,7 +10,8 @@ from embedlab.ui.server.shared_arrays import array_response, shared
 
 def get(digest, query=""):
     scope = {"type": "http", "path_params": {"digest": digest}, "query_string": query.encode()}
-    return asyncio.run(array_response(Request(scope)))
+    with ThreadPoolExecutor(1) as other:  # Playwright may hold this thread's event loop.
+        return other.submit(asyncio.run, array_response(Request(scope))).result()
 
 
 def test_an_array_is_served_whole_or_in_part_until_the_last_tab_lets_go_of_it():
