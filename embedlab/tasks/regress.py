@@ -144,7 +144,7 @@ def error_table(graph: Graph, split_results: Sequence[SplitResult]) -> pd.DataFr
 
 
 def _why_not_numbers(column: pd.Series) -> str | None:
-    cells = column.dropna()
+    cells = column.dropna() if column.dtype.kind in "iuf" else column.dropna().astype("str")
     wrong = cells[~np.isfinite(pd.to_numeric(cells, errors="coerce").astype(float))]
     if not len(wrong):
         return None

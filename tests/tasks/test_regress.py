@@ -142,6 +142,7 @@ def test_each_node_has_one_out_of_fold_error_and_the_largest_comes_first():
     [
         ([*map(str, NOISE[1:]), "#DIV/0!"], {}, "has '#DIV/0!' for the node '399'"),
         ([np.inf, *NOISE[1:]], {}, "finite numbers"),
+        (np.arange(N).astype("datetime64[D]"), {}, "has '1970-01-01'"),
         ([2.5] * N, {}, "nothing to predict"),
         (np.where(np.arange(N) < 19, NOISE, np.nan), {}, "at least 20 nodes"),
         (np.where(np.arange(N) < 50, NOISE, np.nan), {"train_share": 0.99}, "2 test nodes"),

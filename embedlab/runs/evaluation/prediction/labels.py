@@ -1,7 +1,5 @@
 """Predicted classes for the nodes that have none."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -11,6 +9,8 @@ from embedlab.progress import SILENT, Progress
 from embedlab.runs.evaluation.prediction.evidence import (
     best_first,
     blank_notes,
+    comparable_rows,
+    cross_validated,
     groups_of,
     joined_names,
     name_columns,
@@ -25,11 +25,8 @@ from embedlab.tasks.support.calibration import calibrator, reliability, top_pred
 
 def predict_labels(run: Run, task: Classify, progress: Progress = SILENT) -> Prediction:
     """The likeliest class of each unlabelled node, with its calibrated probability as the confidence."""
-    graph, notes = run.graph, []
-    # The classifier that predicts learns from all labelled nodes, so cross-validation scores it.
-    if task.train_share != Classify().train_share:
-        notes.append(f"All labelled nodes are used, so train_share={task.train_share:g} is unused.")
-        task = replace(task, train_share=Classify().train_share)
+    graph = run.graph
+    task, notes = cross_validated(task)
     check(graph, [run], task)
     labels = labels_of(graph)
     unlabelled = np.flatnonzero(labels.counts == 0)
@@ -46,9 +43,8 @@ def predict_labels(run: Run, task: Classify, progress: Progress = SILENT) -> Pre
     blank = np.isnan(similarities)
     notes += blank_notes(embedding, unlabelled[blank], "labelled")
 
-    # A held-out node that would have been left blank says nothing about the confidence in the others.
     held_out = top_predictions(board.runs[0].split_results)
-    comparable = labels.labelled[pd.Index(groups[labels.labelled]).duplicated(keep=False)]
+    comparable = comparable_rows(groups, labels.labelled)
     held_out = held_out[held_out["tested"].isin(comparable)]
     if labels.multi and len(held_out):
         accuracy = held_out["right"].mean()

@@ -1,7 +1,6 @@
 """Predicted numbers for the nodes that have none."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,8 @@ from embedlab.progress import SILENT, Progress
 from embedlab.runs.evaluation.prediction.evidence import (
     best_first,
     blank_notes,
+    comparable_rows,
+    cross_validated,
     groups_of,
     joined_names,
     name_columns,
@@ -30,11 +31,8 @@ MIN_FOR_INTERVAL = math.ceil(1 / TAIL) - 1
 
 def predict_values(run: Run, task: Regress, progress: Progress = SILENT) -> Prediction:
     """A number for each node that lacks one, highest first, within an interval from the held-out errors."""
-    graph, notes = run.graph, []
-    # The regressor that predicts learns from all labelled nodes, so cross-validation scores it.
-    if task.train_share != Regress().train_share:
-        notes.append(f"All labelled nodes are used, so train_share={task.train_share:g} is unused.")
-        task = replace(task, train_share=Regress().train_share)
+    graph = run.graph
+    task, notes = cross_validated(task)
     check(graph, [run], task)
     values, labelled, side = values_of(graph), task.labelled(graph), labelled_side(graph)
     missing = np.flatnonzero(np.isnan(values) & (True if side is None else side))
@@ -54,14 +52,12 @@ def predict_values(run: Run, task: Regress, progress: Progress = SILENT) -> Pred
     predicted[np.isnan(similarities)] = np.nan
     notes += blank_notes(embedding, missing[np.isnan(predicted)], "labelled")
 
-    # A held-out node that would have been left blank says nothing about the errors of the others.
-    comparable = labelled[pd.Index(groups[labelled]).duplicated(keep=False)]
+    comparable = comparable_rows(groups, labelled)
     errors = out_of_fold(graph, board.runs[0].split_results)["error"].reindex(comparable).dropna().to_numpy()
     if len(errors) < MIN_FOR_INTERVAL:
         notes.append(f"An interval needs {MIN_FOR_INTERVAL} held-out nodes, so there is none.")
-    low, high = (
-        np.clip(predicted - error, np.nanmin(values), np.nanmax(values)) for error in _error_bounds(errors)
-    )
+    floor = 0 if np.nanmin(values) >= 0 else -np.inf
+    low, high = (np.maximum(predicted - error, floor) for error in _error_bounds(errors))
     decimals = error_decimals(board.runs[0].mean("mae"))
     numbers = {"value": predicted, "low": low, "high": high}
     columns = {"id": graph.ids[missing]} | {name: each.round(decimals) for name, each in numbers.items()}

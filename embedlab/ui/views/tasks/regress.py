@@ -7,7 +7,7 @@ import streamlit as st
 from embedlab.figures.colours import Colouring
 from embedlab.figures.maps import Highlight
 from embedlab.figures.regression import MAX_POINTS, regression_figure, regression_grid
-from embedlab.runs.evaluation.scoreboard import Scoreboard
+from embedlab.runs.evaluation.scoreboard import Scoreboard, error_decimals
 from embedlab.tasks.regress import error_table, out_of_fold, values_of
 from embedlab.text import pluralise
 from embedlab.ui.state import session
@@ -53,7 +53,8 @@ def _beside_map(board: Scoreboard) -> None:
 
 def _per_node(board: Scoreboard) -> None:
     nodes = error_table(board.graph, board.runs[0].split_results)
-    st.dataframe(nodes, hide_index=True)
+    decimals = error_decimals(board.runs[0].mean("mae"))
+    st.dataframe(nodes.round({"predicted": decimals, "error": decimals}), hide_index=True)
     small_print([OUT_OF_FOLD, "The largest errors come first."])
     table_downloads(nodes, "out-of-fold")
 
