@@ -112,7 +112,7 @@ def test_repeats_ties_reversals_new_ends_and_missing_times():
     assert (times.pairs.tolist(), times.n_cold, times.n_undated) == ([[0, 2]], 1, 1)
 
 
-@pytest.mark.parametrize(("share", "expected"), [(0.02, 240), (0.3, 240), (0.55, 480), (0.9, 480)])
+@pytest.mark.parametrize(("share", "expected"), [(0.05, 240), (0.3, 240), (0.55, 480), (0.9, 480)])
 def test_whole_years_are_held_out_and_one_is_always_left(share, expected):
     table = log(1, 0)[lambda rows: rows["time"] < 100]
     years = np.tile(np.repeat([2001, 2002, 2003], [8, 6, 6]), USERS)

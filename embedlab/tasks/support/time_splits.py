@@ -67,7 +67,9 @@ def _cutoffs(owners: np.ndarray, moments: np.ndarray, share: float, size: int) -
     later, wanted = counts.cumsum()[owners] - tied.cumsum(), np.round(share * counts[owners])
     # With coarse times, such as years, too long a future is better than none.
     misses = np.where((later == 0) & (wanted > 0), np.inf, np.abs(later - wanted))
-    best, cutoffs = pd.Series(misses).groupby(owners).idxmin().to_numpy(np.intp), np.full(size, -1)
+    # Backwards, so that of two equally near the longer past wins.
+    best = pd.Series(misses)[::-1].groupby(owners[::-1]).idxmin().to_numpy(np.intp)
+    cutoffs = np.full(size, -1)
     cutoffs[owners[best]] = moments[best]
     return cutoffs
 
