@@ -393,10 +393,12 @@ def predict(
     """
     if task not in PREDICTION_TASKS:
         raise unknown("prediction task", task, PREDICTION_TASKS)
+    if top is not None and "top" in PREDICTION_TASKS[task].params():
+        settings["top"] = top
     evaluation = _pop_task(PREDICTION_TASKS[task], settings)
     run = Run(as_graph(graph), configure(method, settings, preset), seed)
     with computing(threads):
-        return predict_for_task(run, evaluation, known, node, top)
+        return predict_for_task(run, evaluation, known, node)
 
 
 def configure_all(

@@ -25,10 +25,7 @@ from embedlab.tasks.base import Task
 @click.option("--evidence", is_flag=True, help="Add columns with names and the evidence for each row.")
 @click.option("--known", default="", metavar="A,B,C", help="For --task alike: the ids or names known.")
 @click.option("--node", metavar="NODE", help="For --task link or rank: only the links of this id or name.")
-@click.option(
-    "--top", type=click.IntRange(1), help="How many links. [default: 1000; for rank, 20 for each source]"
-)
-@task_options(PREDICTION_TASKS, without=("known", "top"))
+@task_options(PREDICTION_TASKS, without=["known"])
 @run_options
 @computing_options
 @json_option
@@ -40,7 +37,6 @@ def command(
     evidence: bool,
     known: str,
     node: str | None,
-    top: int | None,
     task: Task,
     options: RunOptions,
     as_json: bool,
@@ -54,7 +50,7 @@ def command(
     check_table_output(output, origin)
     graph = load(origin)
     with ProgressBar() as progress:
-        found = predict_for_task(Run(graph, configured, options.seed), task, known or (), node, top, progress)
+        found = predict_for_task(Run(graph, configured, options.seed), task, known or (), node, progress)
     save_table(found.to_frame(evidence), output)
     print_notes([*found.notes, found.held_out_score()])
     if as_json:

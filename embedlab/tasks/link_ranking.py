@@ -12,7 +12,7 @@ import numpy as np
 
 from embedlab.embedding import Embedding, rounded
 from embedlab.graph import Graph
-from embedlab.params import Value
+from embedlab.params import Value, param
 from embedlab.tasks.base import Baseline, Split, SplitResult
 from embedlab.tasks.edge_task import EdgeSplit
 from embedlab.tasks.rank import Rank
@@ -26,7 +26,7 @@ from embedlab.tasks.support.link_heuristics import (
 )
 from embedlab.tasks.support.top_lists import Lists, Recommender
 
-MAX_SOURCES = 10_000
+MAX_SOURCES, LIST_LENGTH = 10_000, 50
 MAX_TRAINING_NEGATIVES = 50_000
 CHECKED = 100
 
@@ -42,13 +42,17 @@ class LinkRanking(Rank):
 
     splits: int = 3
     held_share: float = 0.1
-    top: int = 50
+    top: int = param(1000, "How many links to give at most.", low=1)
     degree_weight: str = "1"
     model: tuple[float, ...] | None = None
     """The fitted coefficients: None until they are, and empty if there was nothing to learn from."""
 
     def values(self) -> dict[str, Value]:
         return super().values() | {"model": repr(self.model)}
+
+    @property
+    def list_length(self) -> int:
+        return LIST_LENGTH
 
     def protocol(self, graph: Graph) -> str:
         return (

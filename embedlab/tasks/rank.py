@@ -46,6 +46,10 @@ class Rank(EdgeTask):
         object.__setattr__(self, "degree_weight", as_text(self.degree_weight))
         super().__post_init__()
 
+    @property
+    def list_length(self) -> int:
+        return self.top
+
     def protocol(self, graph: Graph) -> str:
         who = "For each source, all nodes"
         if graph.sides and (side := self.side(graph)) is not None:
@@ -111,7 +115,7 @@ class Rank(EdgeTask):
         weights = weights if self.degree_weight == AUTO else [float(self.degree_weight)]
         recommender, sources = self.recommender(split), self.sources_of(split)
         found = recommender.lists(
-            recommender.similarity(embedding), sources, self.top, weights, None, progress
+            recommender.similarity(embedding), sources, self.list_length, weights, None, progress
         )
         weight, result = max(
             zip(weights, (self.result_of(split, lists, embedding) for lists in found), strict=True),
@@ -131,7 +135,9 @@ class Rank(EdgeTask):
         self, scorer: Callable[[Recommender], Scorer], split: Split, progress: Progress
     ) -> SplitResult:
         recommender = self.recommender(split)
-        (lists,) = recommender.lists(scorer(recommender), self.sources_of(split), self.top, progress=progress)
+        (lists,) = recommender.lists(
+            scorer(recommender), self.sources_of(split), self.list_length, progress=progress
+        )
         return self.result_of(split, lists, None)
 
     def sources_of(self, split: Split) -> np.ndarray:

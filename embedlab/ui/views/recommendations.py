@@ -38,11 +38,13 @@ def recommendations_view(run: Run) -> None:
         _download_all(run, task)
     lead(f"The top {len(found.table)} for {graph.names[row]}. {found.held_out_score()}")
     targets = graph.ids.get_indexer(found.table["target"])
-    left, right = st.columns([3, 2])
+    left, right = st.columns([2, 1])
     with left:
         with st.container(height=HEIGHT, border=False):
             table(_for_reading(found, graph.names[targets]))
-        small_print([f"The reasons are the most similar of the nodes that {graph.names[row]} is linked to."])
+        small_print(
+            [f"The reasons are the most similar of {graph.names[row]}'s links. A high degree helps too."]
+        )
     with right:
         show_run_map(run, label_colouring(graph), f"{HEIGHT}px", Highlight(np.append(row, targets)))
         small_print([f"Highlighted: {graph.names[row]}, and the list."])
@@ -50,8 +52,8 @@ def recommendations_view(run: Run) -> None:
 
 
 def _for_reading(found: Prediction, names: pd.Index) -> pd.DataFrame:
-    columns = {"Rank": found.table["rank"], "Recommended": names, "Because of": found.reasons["because of"]}
-    return pd.DataFrame(columns)
+    reasons = {"Because of": found.reasons["because of"], "Degree": found.reasons["target degree"]}
+    return pd.DataFrame({"Rank": found.table["rank"], "Recommended": names, **reasons})
 
 
 def _download_all(run: Run, task: Rank) -> None:

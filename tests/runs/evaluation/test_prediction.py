@@ -47,13 +47,13 @@ def test_edges_that_were_taken_out_are_suggested():
     whole = graph_of(nx.relaxed_caveman_graph(40, 8, 0.05, seed=0))
     missing = np.random.default_rng(0).permutation(whole.pairs)[:60]
     graph = whole.hiding_edges(missing)
-    table = predict_links(run_on(graph), LinkRanking(), top=60).table
+    table = predict_links(run_on(graph), LinkRanking(top=60)).table
     pairs = table[["source", "target"]].to_numpy(int)
     assert list(table) == ["source", "target", "score"]
     assert not np.isin(pair_codes(pairs), pair_codes(graph.pairs)).any()
     assert np.isin(pair_codes(pairs), pair_codes(missing)).mean() > 0.4
 
-    one = predict_links(run_on(graph), LinkRanking(), node=missing[0, 0], top=4).to_frame()
+    one = predict_links(run_on(graph), LinkRanking(top=4), node=missing[0, 0]).to_frame()
     assert set(one["source"]) == {str(missing[0, 0])}
     assert str(missing[0, 1]) in set(one["target"])
     network = nx.from_scipy_sparse_array(graph.undirected)

@@ -1,12 +1,11 @@
 """Predicted classes, numbers, links and similar nodes, each with its evidence and a held-out score."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from embedlab.progress import SILENT, Progress
 from embedlab.runs.evaluation.prediction.alike import predict_alike
 from embedlab.runs.evaluation.prediction.labels import predict_labels
-from embedlab.runs.evaluation.prediction.links import TOP, predict_links
+from embedlab.runs.evaluation.prediction.links import predict_links
 from embedlab.runs.evaluation.prediction.lists import predict_lists
 from embedlab.runs.evaluation.prediction.result import Prediction
 from embedlab.runs.evaluation.prediction.values import predict_values
@@ -43,7 +42,6 @@ def predict_for_task(
     task: Task,
     known: str | Iterable[object] = (),
     node: object = None,
-    top: int | None = None,
     progress: Progress = SILENT,
 ) -> Prediction:
     """The prediction that one of `PREDICTION_TASKS` stands for."""
@@ -52,7 +50,7 @@ def predict_for_task(
     if isinstance(task, Regress):
         return predict_values(run, task, progress)
     if isinstance(task, LinkRanking):
-        return predict_links(run, task, node, TOP if top is None else Rank(top=top).top, progress)
+        return predict_links(run, task, node, progress)
     if isinstance(task, Rank):
-        return predict_lists(run, task if top is None else replace(task, top=top), node, progress)
+        return predict_lists(run, task, node, progress)
     return predict_alike(run, known, task, progress)

@@ -15,19 +15,18 @@ from embedlab.runs.run import Run
 from embedlab.tasks.link_ranking import LinkRanking, best_linked, merged, pair_scores
 from embedlab.tasks.support.top_lists import is_one_way
 
-TOP = 1000
 MAX_NAMED = 5
 
 
 def predict_links(
-    run: Run, task: LinkRanking, node: object = None, top: int = TOP, progress: Progress = SILENT
+    run: Run, task: LinkRanking, node: object = None, progress: Progress = SILENT
 ) -> Prediction:
-    """The `top` likeliest missing edges, of the whole graph or of one `node`, given by id or name."""
+    """The likeliest missing edges, of the whole graph or of one `node`, given by id or name."""
     ranker = fitted_ranker(run, task, node, progress.part(0, 0.9))
     graph, embedding, recommender, model = run.graph, ranker.embedding, ranker.recommender, ranker.task.model
     listed = best_linked(recommender) if ranker.row is None else [ranker.row]
     # A pair may be on the lists of both its ends.
-    length = max(task.top, 2 * top // max(len(listed), 1) + 1)
+    length = max(task.list_length, 2 * task.top // max(len(listed), 1) + 1)
     pairs, _ = merged(ranker.lists(listed, length, progress.part(0.9, 1)))
     with using_threads():
         scores = pair_scores(graph, embedding, model or (), pairs)
@@ -40,7 +39,7 @@ def predict_links(
         notes.append("These pairs have no direction: either end may be the source. Ranked lists have one.")
     if ranker.row is None and len(listed) < len(recommender.sources):
         notes.append(f"Only the links of the {len(listed):,} nodes of the highest degree were sought.")
-    best = np.argsort(-scores, kind="stable")[:top]
+    best = np.argsort(-scores, kind="stable")[: task.top]
     pairs, probabilities = pairs[best], scipy.special.expit(scores[best]) if model else np.nan
     sources, targets = pairs.T
     table = pd.DataFrame({"source": graph.ids[sources], "target": graph.ids[targets], "score": probabilities})

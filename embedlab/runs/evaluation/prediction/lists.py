@@ -101,6 +101,7 @@ def listed(ranker: Ranker[Rank], progress: Progress = SILENT) -> Prediction:
     nearest = recommender.nearest_neighbours(ranker.embedding, pairs, REASONS)
     reasons = name_columns(graph, source_name=sources, target_name=targets)
     reasons["because of"] = joined_names(graph.names, nearest)
+    reasons["target degree"] = recommender.degrees[targets]
 
     notes = []
     everyone = graph.sides.sizes[recommender.source_side] if graph.sides else graph.n_nodes
