@@ -6,6 +6,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from embedlab.runs.workspace.graph_origin import Origin
+from embedlab.runs.workspace.share_link import Link
+from embedlab.runs.workspace.state import Workspace
+
 LAST_RANGES = "plot => [plot.layout.xaxis2.range, plot.layout.yaxis2.range].flat()"
 
 
@@ -173,12 +177,10 @@ def test_each_table_of_predictions_has_its_own_file_name(arrive):
 
 
 @pytest.mark.usefixtures("shared")
-def test_colours_and_titles_recover_from_a_cancelled_run(arrive):
-    visitor = arrive()
-    visitor.choose("Method", "DeepWalk")
-    visitor.open_dataset("facebook-pages")
-    visitor.go_to("Explore")
-    visitor.choose("Colour by", "k-means cluster")
+def test_colours_and_titles_recover_from_a_cancelled_run(arrive, address):
+    visitor, origin = arrive(), Origin("facebook-pages")
+    choices = {"method": "deepwalk", "deepwalk.walks": 30, "colour": "cluster"}
+    visitor.page.goto(f"{address}/?view={Link(Workspace(origin.load(), origin, choices)).to_text()}")
     visitor.sees("while training")
     visitor.press("Cancel")
     visitor.sees("PCA, cancelled")

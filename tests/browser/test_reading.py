@@ -132,7 +132,8 @@ def test_users_and_films_take_a_node_table_each(arrive):
     visitor.page.get_by_role("button", name="Remove", exact=True).first.click()
     visitor.settle()
     visitor.open_previewed("10 nodes")
-    report = text_of(visitor, ".bullets")
+    edits, report = visitor.page.locator(".bullets").all_inner_texts()
+    assert "Removed movies.csv" in edits
     assert ("movies.csv" in report, "users.csv" in report) == (False, True)
 
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import networkx as nx
 import numpy as np
 
@@ -19,6 +21,7 @@ def test_previews_come_before_the_finished_picture(monkeypatch):
 
 def test_a_slow_layout_shows_its_epochs_and_ends_as_it_would_unwatched(monkeypatch):
     monkeypatch.setattr(maps, "PREVIEW_EVERY_SECONDS", 0)
+    monkeypatch.setattr(maps, "time", SimpleNamespace(monotonic=lambda: 0))  # So that previews cost nothing.
     network = nx.disjoint_union(nx.cycle_graph(200), nx.empty_graph(3))
     run, previews = Run(graph_of(network), configure("deepwalk")), []
     final = picture_of(run, Umap(), publish=previews.append)
