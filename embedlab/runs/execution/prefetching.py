@@ -8,7 +8,8 @@ from contextlib import suppress
 from embedlab.errors import EXPECTED
 from embedlab.progress import Cancelled, Progress
 
-IDLE_SECONDS = 0.1
+IDLE_SECONDS = 0.3
+"""The browser gets this long to draw what was asked for."""
 Work = Callable[[Progress], object]
 
 

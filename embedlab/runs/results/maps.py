@@ -10,7 +10,7 @@ from embedlab.embedding import Embedding
 from embedlab.graph import Graph
 from embedlab.kernels.linalg.pca import plane_coordinates
 from embedlab.progress import SILENT, Progress, ProgressWrapper
-from embedlab.projection import Map, Projection
+from embedlab.projection import Map, Projection, Umap
 from embedlab.projection.geometry import aligned, framed
 from embedlab.projection.layout import force_layout
 from embedlab.runs import result_cache
@@ -22,6 +22,7 @@ from embedlab.spaces import POINCARE_BALL
 
 FIRST_PREVIEW_SECONDS = 0.4
 PREVIEW_EVERY_SECONDS = 2.5
+QUICK_UMAP_NODES = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,10 +88,8 @@ def picture_of(
         return Picture(run, _pca_map(np.nan_to_num(vectors)[linked], linked), "PCA, while training")
 
     share = 0 if run.is_ready else 0.75
-    training = progress.part(0, share)
-    embedding = run.embedding(
-        training if run.base else _Previews(training, while_training, publish, FIRST_PREVIEW_SECONDS)
-    )
+    training = _Previews(progress.part(0, share), while_training, publish, FIRST_PREVIEW_SECONDS)
+    embedding = run.embedding(training.listener if run.base else training)
     placed = ~embedding.uninformative
 
     def picture(points: np.ndarray, title: str, finished: bool, notes: tuple[str, ...] = ()) -> Picture:
@@ -101,7 +100,9 @@ def picture_of(
 
     if embedding.space is POINCARE_BALL and embedding.vectors.shape[1] == 2:
         return replace(picture(embedding.vectors, "Poincaré disk", True), in_poincare_disk=True)
-    if run.base is None and not result_cache.has(_map_key(run, projection)):
+    # Drawing one more preview would only delay a map that is about to come.
+    is_quick = projection == Umap() and run.graph.n_nodes <= QUICK_UMAP_NODES
+    if not (run.base or (is_quick and training.has_published) or result_cache.has(_map_key(run, projection))):
         preview = _pca_map(embedding.euclidean[placed], placed)
         publish(picture(preview, f"PCA, until {projection.title} is ready", False))
     previews = _Previews(progress.part(share, 1), while_laying_out, publish, PREVIEW_EVERY_SECONDS)
@@ -165,7 +166,7 @@ class _Previews(ProgressWrapper):
         delay: float,
     ) -> None:
         self.listener, self.draw, self.publish = listener, draw, publish
-        self.interval = PREVIEW_EVERY_SECONDS
+        self.interval, self.has_published = PREVIEW_EVERY_SECONDS, False
         self.due = time.monotonic() + delay
         self.losses: dict[str, list[float]] = {}
 
@@ -179,6 +180,7 @@ class _Previews(ProgressWrapper):
         picture = self.draw(vectors())
         losses = {curve: list(values) for curve, values in self.losses.items()}
         self.publish(replace(picture, losses=losses or picture.losses))
+        self.has_published = True
         # Previews must not take more than a tenth of the time.
         self.due = time.monotonic() + max(self.interval, 10 * (time.monotonic() - began))
         self.interval = min(1.5 * self.interval, 4 * PREVIEW_EVERY_SECONDS)  # Later ones differ less.

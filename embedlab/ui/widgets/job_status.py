@@ -26,6 +26,10 @@ def job_status() -> None:
 
 def _status(drawn_before: list[bool]) -> None:
     here = session.current()
+    for job in here.running if drawn_before[0] else ():
+        # One that is about to end is shown as it does, not a poll later.
+        if job.seconds_left is not None and job.seconds_left < POLL_SECONDS:
+            job.wait(POLL_SECONDS)
     running = here.running
     if drawn_before[0] and (here.outdated or not running):
         st.rerun()
