@@ -9,13 +9,19 @@ from embedlab.kernels.runtime.jit import njit_noalloc
 from embedlab.kernels.runtime.threads import map_blocks
 
 
-def common_neighbour_sums(adjacency: sparse.csr_array, pairs: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """For each pair of rows, the sum of `weights` over their common neighbours."""
+def grouped_by_hub(adjacency: sparse.csr_array, pairs: np.ndarray) -> tuple[tuple, np.ndarray]:
+    """Each pair's end of higher degree and its other end, and the order that groups pairs by the first."""
     degrees, (first, second) = np.diff(adjacency.indptr), pairs.T.astype(np.int32)
     swapped = degrees[first] < degrees[second]
     ends = np.where(swapped, second, first), np.where(swapped, first, second)
+    return ends, np.argsort(ends[0])
+
+
+def common_neighbour_sums(adjacency: sparse.csr_array, pairs: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each pair of rows, the sum of `weights` over their common neighbours."""
     # A hub's neighbours are marked once for all its pairs, so each pair is as cheap as its other end.
-    order, weights, sums = np.argsort(ends[0]), weights.astype(np.float64), np.zeros(len(pairs))
+    ends, order = grouped_by_hub(adjacency, pairs)
+    weights, sums = weights.astype(np.float64), np.zeros(len(pairs))
 
     def block(start: int, stop: int) -> None:
         csr, marks = (adjacency.indptr, adjacency.indices), np.full(adjacency.shape[1], -1, np.int32)

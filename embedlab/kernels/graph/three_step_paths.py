@@ -4,6 +4,7 @@ import numpy as np
 from numba import uint64
 from scipy import sparse
 
+from embedlab.kernels.graph.common_neighbours import grouped_by_hub
 from embedlab.kernels.linalg.csr import Csr
 from embedlab.kernels.runtime.jit import njit_noalloc
 from embedlab.kernels.runtime.threads import map_blocks
@@ -11,11 +12,9 @@ from embedlab.kernels.runtime.threads import map_blocks
 
 def three_step_sums(adjacency: sparse.csr_array, pairs: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For each pair of rows, the sum over walks u-a-b-v of `weights[a] * weights[b]`."""
-    degrees, (first, second) = np.diff(adjacency.indptr), pairs.T.astype(np.int32)
-    swapped = degrees[first] < degrees[second]
-    ends = np.where(swapped, second, first), np.where(swapped, first, second)
     # The first two steps from a hub are taken once for all its pairs.
-    order, weights, sums = np.argsort(ends[0]), weights.astype(np.float64), np.zeros(len(pairs))
+    ends, order = grouped_by_hub(adjacency, pairs)
+    weights, sums = weights.astype(np.float64), np.zeros(len(pairs))
 
     def block(start: int, stop: int) -> None:
         csr, size = (adjacency.indptr, adjacency.indices), adjacency.shape[1]

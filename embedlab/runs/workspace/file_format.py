@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -25,8 +26,8 @@ def workspace_bytes(workspace: Workspace, max_bytes: float = math.inf) -> bytes:
     )
 
 
-def computed_runs(workspace: Workspace) -> list[Run]:
-    return [run for run in workspace.runs if run.is_ready and not run.method.precomputed]
+def computed_runs(runs: Iterable[Run]) -> list[Run]:
+    return [run for run in runs if run.is_ready and not run.method.precomputed]
 
 
 def runs_that_fit(workspace: Workspace, max_bytes: float) -> list[Run]:
@@ -35,7 +36,7 @@ def runs_that_fit(workspace: Workspace, max_bytes: float) -> list[Run]:
     The others, like those not yet computed, are saved as their settings.
     """
     fitting, room = [], max_bytes - workspace.nbytes
-    for run in computed_runs(workspace):
+    for run in computed_runs(workspace.runs):
         unsaved = [each for each in run.lineage if each.fingerprint not in workspace.saved]
         size = 0 if room == math.inf else sum(each.record().nbytes for each in unsaved)
         if size <= max(room, 0):
@@ -89,7 +90,7 @@ def load_workspace(path: str | PathLike[str]) -> SavedWorkspace:
     ...     print(work.graph, list(work.embeddings))
     """
     workspace = read_workspace(path)
-    runs = [*(run for run in workspace.runs if run.fingerprint in workspace.saved), *workspace.imported_runs]
+    runs = [*workspace.saved_runs, *workspace.imported_runs]
     titles = distinct_names([run.title for run in runs])
     return SavedWorkspace(
         workspace.graph, {title: run.embedding() for title, run in zip(titles, runs, strict=True)}

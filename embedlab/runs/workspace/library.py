@@ -15,6 +15,7 @@ from embedlab.limits import megabytes
 from embedlab.runs.workspace import autosave
 from embedlab.runs.workspace.autosave import Summary
 from embedlab.runs.workspace.description import Description, describe
+from embedlab.runs.workspace.file_format import computed_runs
 from embedlab.runs.workspace.graph_origin import Origin
 from embedlab.runs.workspace.state import FIRST_DATASET, Workspace
 
@@ -173,11 +174,8 @@ class Library:
 
     def _description(self, workspace: Workspace, summary: Summary) -> Description:
         if self.writes_files:
-            kept = [workspace.run, *(workspace.compared or ())]
-            runs = [*kept, *(run for run in workspace.tried if run.fingerprint in workspace.saved)]
-            described = describe(
-                workspace, True, [run for run in runs if run.is_ready and not run.method.precomputed]
-            )
+            runs = [workspace.run, *(workspace.compared or ()), *workspace.saved_runs]
+            described = describe(workspace, with_graph=True, with_vectors=computed_runs(runs))
         elif workspace.is_public:
             described = describe(workspace)
         else:
@@ -223,7 +221,5 @@ def _is_untouched(workspace: Workspace) -> bool:
 
 def _work_fields(workspace: Workspace) -> dict[str, Any]:
     """What tells two workspaces apart. Merely looking at one adds to the runs tried."""
-    fields = describe(
-        workspace, with_vectors=[run for run in workspace.runs if run.fingerprint in workspace.saved]
-    ).fields
+    fields = describe(workspace, with_vectors=workspace.saved_runs).fields
     return fields | {"tried": [run for run in fields["tried"] if "vectors" in run]}

@@ -194,6 +194,11 @@ class Workspace:
         runs = (self.run, *(self.compared or ()), *self.tried)
         return list({run.fingerprint: run for run in runs}.values())
 
+    @property
+    def saved_runs(self) -> list[Run]:
+        """Those of `runs` whose vectors came in a file."""
+        return [run for run in self.runs if run.fingerprint in self.saved]
+
     def keep(self, run: Run) -> None:
         self.compared = [*(self.compared or ()), run]
 
